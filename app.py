@@ -1,0 +1,36 @@
+"""The app's navigation. Each screen is a script in pages/."""
+
+import streamlit as st
+
+from shapley_core.errors import ShapleyError
+from shapley_core.paths import APP, ASSETS
+from shapley_core.ui import upkeep
+from shapley_core.ui.text import plain
+
+SCREENS = {
+    "data": "Data",
+    "drivers": "Drivers",
+    "priorities": "Priorities",
+    "compare": "Compare",
+    "export": "Export",
+    "worked_example": "Worked example",
+}
+ICON = str(ASSETS / "icon.svg")
+# Streamlit's own margins would cost a laptop screen a fifth of its height.
+MARGINS = "<style>.stMainBlockContainer { padding: 4.25rem 2.5rem 3rem; }</style>"
+
+
+def main() -> None:
+    st.set_page_config(page_title="Shapley Drivers", page_icon=ICON, layout="wide")
+    st.logo(ICON)
+    st.html(MARGINS)
+    pages = [st.Page(APP / "pages" / f"{name}.py", title=title) for name, title in SCREENS.items()]
+    page = st.navigation(pages, position="top")
+    try:
+        with upkeep.imports_paused():
+            page.run()
+    except ShapleyError as error:
+        st.error(plain(str(error)))
+
+
+app = st.App(main, lifespan=upkeep.lifespan)

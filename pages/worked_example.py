@@ -1,0 +1,1 @@
+"""The Worked_example screen."""

@@ -1,0 +1,15 @@
+"""Build the synthetic surveys in assets/samples: python -m tools.make_samples"""
+
+from pathlib import Path
+
+from shapley_core.paths import ASSETS
+from tools.samples import airline
+
+
+def write(folder: Path) -> None:
+    for survey in (airline,):
+        survey.write(folder)
+
+
+if __name__ == "__main__":
+    write(ASSETS / "samples")
