@@ -1,0 +1,52 @@
+"""Which columns are items of one question, from their names and wordings alone."""
+
+import re
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+
+from shapley_core.survey.column import Heading
+
+_BRACKETED = re.compile(r"(.*\S)\s*\[([^\[\]]+)\]")
+_SEPARATOR = re.compile(r"\s[-–—|]\s|(?<=[:?.…])-|:\s|(?<=[?…])\s|(?<=\.\.\.)\s")
+_ITEM_NAME = re.compile(r"(.+?)(?:[_.]\d+|[_.]?r\d+|\[\w+\]|(?<=\d)_?[a-z])")
+_LONGEST_WORDING = 2000
+
+
+def stem_and_item(label: str) -> Iterator[tuple[str, str]]:
+    """Each way to read a wording as a question and an item, the longest question first."""
+    if len(label) > _LONGEST_WORDING:
+        return
+    if match := _BRACKETED.fullmatch(label):
+        yield match[1], match[2]
+    for cut in reversed(list(_SEPARATOR.finditer(label))):
+        stem, item = label[: cut.start()].rstrip(" :"), label[cut.end() :].lstrip(" -–—")
+        if stem and item:
+            yield stem, item
+
+
+def headings_of(labels: Mapping[str, str]) -> dict[str, Heading]:
+    """Each column's heading. Neighbours that share a question, or else a name, are a battery."""
+    names = list(labels)
+    splits = [dict(stem_and_item(labels[name])) for name in names]
+    headings = {name: Heading(name, label, label) for name, label in labels.items()}
+
+    def shared_stem(i: int) -> str | None:
+        around = [*splits[max(i - 1, 0) : i], *splits[i + 1 : i + 2]]
+        return next((stem for stem in splits[i] if any(stem in other for other in around)), None)
+
+    def name_stem(i: int) -> str | None:
+        match = headings[names[i]].battery is None and _ITEM_NAME.fullmatch(names[i])
+        return match[1] if match else None
+
+    taken: set[str] = set()
+    for stem_of in (shared_stem, name_stem):
+        for stem, run in groupby(range(len(names)), stem_of):
+            members = list(run)
+            if stem is None or len(members) < 2:
+                continue
+            battery = f"{stem} ({names[members[0]]})" if stem in taken else stem
+            taken.add(battery)
+            for i in members:
+                label = labels[names[i]]
+                headings[names[i]] = Heading(names[i], label, splits[i].get(stem, label), battery)
+    return headings

@@ -1,0 +1,44 @@
+"""Dates written as text."""
+
+import re
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from shapley_core.errors import DataError
+from shapley_core.survey.cells import Mask
+
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_IN_FIGURES = r"^(\d{1,4})[-/.年] ?(\d{1,2})[-/.月] ?(\d{1,4})(?:$|[ T,日])"
+_IN_WORDS = rf"^(?:\d{{1,2}}[ -]{_MONTH},?[ -]\d{{2,4}}|{_MONTH}\.? \d{{1,2}},? \d{{4}})"
+DATE = re.compile(f"{_IN_FIGURES}|{_IN_WORDS}", re.IGNORECASE)
+
+
+def read_dates(values: NDArray[Any], missing: Mask, name: str) -> NDArray[np.datetime64]:
+    """The day of each value. Whether day or month comes first is settled by the whole column."""
+    if values.dtype.kind == "M":
+        return np.where(missing, np.datetime64("NaT"), values)
+    texts = pd.Series(values, dtype="str").mask(missing)
+    first, second, third = texts.str.extract(_IN_FIGURES).astype(float).to_numpy().T
+    year_first = first > 31
+    dotted = texts.str.contains(r"^\d+\.").to_numpy(bool)
+    day_first = bool(np.any(~year_first & ((first > 12) | dotted)))
+    month_first = bool(np.any(~year_first & (second > 12)))
+    unclear = ~year_first & (first != second) & ~np.isnan(first)
+    if day_first == month_first and unclear.any():
+        raise DataError(
+            f"In “{name}” it is not clear whether the day or the month comes first, as in "
+            f"“{texts[unclear].iloc[0]}”. Save the dates as year-month-day, such as 2026-03-02."
+        )
+    day, month = (first, second) if day_first else (second, first)
+    year = np.where(year_first, first, np.where(third < 100, third + 2000, third))
+    parts = {
+        "year": year,
+        "month": np.where(year_first, second, month),
+        "day": np.where(year_first, third, day),
+    }
+    in_figures = pd.to_datetime(pd.DataFrame(parts), errors="coerce")
+    worded = texts.str.extract(f"({_IN_WORDS})", flags=re.IGNORECASE)[0]
+    return in_figures.fillna(pd.to_datetime(worded, format="mixed", errors="coerce")).to_numpy()

@@ -1,0 +1,28 @@
+"""What was decided about a column: its kind, and a score for each distinct answer."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from shapley_core.survey.cells import Floats, Mask
+
+Kind = Literal["scale", "number", "binary", "category", "id", "date", "text", "empty"]
+
+
+@dataclass(frozen=True, eq=False)
+class Scoring:
+    """Arrays run parallel to the column's `Cells.values`."""
+
+    kind: Kind
+    missing: Mask
+    scores: Floats | None = None
+    """NaN where missing. None for answers with no known order."""
+    scale: tuple[float, float] | None = None
+    blank: float = np.nan
+    """The score of an empty cell: 0 for a tick-box saved as label-or-blank."""
+    remarks: tuple[str, ...] = ()
+    """What was done, other than leaving out answers."""
+    wordings: Mapping[int, str] = field(default_factory=dict)
+    """The wording to show for a value, by its place, where it is not the value's own."""

@@ -1,0 +1,170 @@
+"""A survey: named columns, each scored when it is first asked for."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from shapley_core.errors import ChoiceError, DataError
+from shapley_core.survey.cells import Rows
+from shapley_core.survey.column import Column, Heading
+from shapley_core.survey.preparation import Preparation, ReadOptions
+from shapley_core.survey.recodes import averaged, recoded
+from shapley_core.survey.stacking import stacked_columns
+from shapley_core.survey.words import counted, folded, nearest, quoted
+
+_REMEMBERED = 4
+"""How many preparations of one survey are kept for reuse."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Survey:
+    """Respondents by questions. Make one with `read_survey`; it never changes afterwards."""
+
+    name: str
+    n_rows: int
+    headings: Mapping[str, Heading]
+    build: Callable[[str], Column]
+    """Makes the column of this exact name. Called once per column."""
+    rows_in_file: int
+    notes: tuple[str, ...] = ()
+    sheets: tuple[str, ...] = ()
+    read: ReadOptions = field(default_factory=ReadOptions)
+    person: Rows | None = None
+    """For a stacked survey, the respondent behind each row."""
+    _columns: dict[str, Column] = field(default_factory=dict, init=False)
+    _prepared: dict[str, "Survey"] = field(default_factory=dict, init=False)
+
+    def __repr__(self) -> str:
+        return f"<Survey {self.name!r}: {self.n_rows:,} rows, {len(self.headings):,} columns>"
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self.headings)
+
+    @cached_property
+    def batteries(self) -> dict[str, tuple[str, ...]]:
+        """The items of each question that has several."""
+        items: dict[str, list[str]] = {}
+        for heading in self.headings.values():
+            if heading.battery is not None:
+                items.setdefault(heading.battery, []).append(heading.name)
+        return {stem: tuple(names) for stem, names in items.items()}
+
+    def __contains__(self, name: object) -> bool:
+        return isinstance(name, str) and len(self._named(name)) == 1
+
+    def __getitem__(self, name: str) -> Column:
+        name = self.resolve(name)
+        if name not in self._columns:
+            self._columns[name] = self.build(name)
+        return self._columns[name]
+
+    def resolve(self, name: str) -> str:
+        """A column's exact name, from its name or its wording, whatever the case and spacing."""
+        found = self._named(str(name))
+        if not found:
+            hint = nearest(str(name), self.names)
+            raise ChoiceError(f"{self.name} has no column “{name}”.{hint}")
+        if len(found) > 1:
+            raise ChoiceError(f"“{name}” could mean {quoted(found)}. Use one of those names.")
+        return found[0]
+
+    def label(self, name: str) -> str:
+        """A column's whole wording, without scoring it."""
+        return self.headings[self.resolve(name)].label
+
+    def preview(self, n: int = 20) -> pd.DataFrame:
+        """The first rows, with answers as the file has them."""
+        rows = np.arange(min(n, self.n_rows))
+        return pd.DataFrame({name: self[name].cells.texts(rows) for name in self.names})
+
+    def prepare(self, preparation: Preparation) -> "Survey":
+        """This survey stacked, recoded, averaged and filtered as asked."""
+        survey = self
+        for parts, step in (
+            ({"stack"}, Survey._stacked),
+            ({"recodes", "averages"}, Survey._recoded),
+            ({"filters"}, Survey._filtered),
+        ):
+            if any(getattr(preparation, part) for part in parts):
+                key, known = preparation.model_dump_json(include=parts), survey._prepared
+                survey = known[key] = known.pop(key, None) or step(survey, preparation)
+                for old in list(known)[:-_REMEMBERED]:
+                    known.pop(old, None)
+        return survey
+
+    def _named(self, name: str) -> list[str]:
+        return [name] if name in self.headings else self._aliases.get(folded(name), [])
+
+    @cached_property
+    def _aliases(self) -> dict[str, list[str]]:
+        by_name: dict[str, list[str]] = {}
+        by_label: dict[str, list[str]] = {}
+        for name, heading in self.headings.items():
+            by_name.setdefault(folded(name), []).append(name)
+            by_label.setdefault(folded(heading.label), []).append(name)
+        return by_label | by_name
+
+    def _stacked(self, preparation: Preparation) -> "Survey":
+        assert preparation.stack is not None
+        person, headings, build, note = stacked_columns(
+            preparation.stack, self.headings, self.__getitem__
+        )
+        notes = (*self.notes, note)
+        return replace(
+            self, n_rows=len(person), headings=headings, build=build, notes=notes, person=person
+        )
+
+    def _recoded(self, preparation: Preparation) -> "Survey":
+        averages = preparation.averages
+        headings = dict(self.headings)
+        for name in averages:
+            if name in headings:
+                raise ChoiceError(f"There is already a column “{name}”. Rename the average.")
+            headings[name] = Heading(name, name, name)
+        # A recode of a column that is not here does nothing, so one set serves several files.
+        recodes = {
+            self.resolve(name) if name not in headings and name in self else name: recode
+            for name, recode in preparation.recodes.items()
+        }
+        for name, recode in recodes.items():
+            if recode.label and name in headings:
+                headings[name] = replace(
+                    headings[name], label=recode.label, short_label=recode.label
+                )
+
+        def changed(column: Column) -> Column:
+            if column.name not in recodes:
+                return column
+            return replace(recoded(column, recodes[column.name]), heading=headings[column.name])
+
+        def build(name: str) -> Column:
+            if name not in averages:
+                return changed(self[name])
+            return changed(averaged(headings[name], [changed(self[i]) for i in averages[name]]))
+
+        return replace(self, headings=headings, build=build)
+
+    def _filtered(self, preparation: Preparation) -> "Survey":
+        keep, terms = np.ones(self.n_rows, bool), []
+        for name, answers in preparation.filters.items():
+            column = self[name]
+            chosen = column.rows_with(answers)
+            keep &= chosen
+            labels = column.take(np.flatnonzero(chosen)).answers()
+            said = " or ".join(answer.label for answer in labels if answer.count)
+            terms.append(f"{column.short_label} is {said or 'an answer that nobody gave'}")
+        rows, where = np.flatnonzero(keep), " and ".join(terms)
+        if not len(rows):
+            raise DataError(f"No respondent is left by the filter: {where}. Widen the filter.")
+        note = f"Filtered to {len(rows):,} of {counted(self.n_rows, 'row')}, where {where}."
+        return replace(
+            self,
+            n_rows=len(rows),
+            build=lambda name: self[name].take(rows),
+            notes=(*self.notes, note),
+            person=None if self.person is None else self.person[rows],
+        )

@@ -1,0 +1,52 @@
+"""Comparing, sorting and listing the words that people write."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+_ACCENTS = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f\ufeff]")
+_PUNCTUATION = re.compile(r"[\W_]+")
+_DIGITS = re.compile(r"(\d{1,18})")
+
+
+def tidy(text: str) -> str:
+    """Text on one line, with single spaces and one spelling for each accented letter."""
+    return " ".join(unicodedata.normalize("NFC", text).replace("\ufeff", "").split())
+
+
+def folded(text: str) -> str:
+    """Text without regard to letter case, spacing or the kind of apostrophe."""
+    return tidy(text).casefold().replace("’", "'")
+
+
+def bare(text: str) -> str:
+    """Only the words of a text: lower case, no accents, no punctuation."""
+    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.replace("´", "'")).casefold())
+    return _PUNCTUATION.sub(" ", plain).strip()
+
+
+def natural_key(value: str | float) -> tuple[float, list[str | int]]:
+    """Sorts numbers by size, and "Wave 2" before "Wave 10"."""
+    if isinstance(value, float):
+        return value, []
+    parts = _DIGITS.split(value.casefold())
+    return 0.0, [int(part) if i % 2 else part for i, part in enumerate(parts)]
+
+
+def counted(n: int, noun: str) -> str:
+    """As in "1 answer" and "1,200 answers"."""
+    return f"{n:,} {noun}{'' if n == 1 else 's'}"
+
+
+def quoted(texts: Sequence[str], limit: int = 5) -> str:
+    """The first few texts in quotation marks, and how many more there are."""
+    shown = ", ".join(f"“{text}”" for text in texts[:limit])
+    return shown if len(texts) <= limit else f"{shown} and {len(texts) - limit:,} more"
+
+
+def nearest(wanted: str, known: Iterable[str]) -> str:
+    """A sentence, with a space before it, that suggests the closest spelling; or nothing."""
+    spellings = {folded(text): text for text in known}
+    close = difflib.get_close_matches(folded(wanted), spellings, n=1)
+    return f" Did you mean “{spellings[close[0]]}”?" if close else ""
