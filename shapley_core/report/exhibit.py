@@ -20,6 +20,8 @@ class Exhibit:
     footnote: str = ""
     how_to_read: str = ""
     """The speaker notes."""
+    subject: str = "Driver"
+    """What a chart's bars, points or lines stand for. It heads the first column of its data."""
 
 
 @dataclass(frozen=True)
