@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from shapley_core.paths import ASSETS
-from tools.samples import airline
+from tools.samples import airline, broadband, coffee, staff
 
 
 def write(folder: Path) -> None:
-    for survey in (airline,):
+    for survey in (airline, broadband, coffee, staff):
         survey.write(folder)
 
 

@@ -38,11 +38,8 @@ def write(folder: Path) -> None:
     topic, mean, lift, economy, business = zip(*SERVICES.values(), strict=True)
     at = list(SERVICES).index
 
-    scores = (
-        mean
-        + np.outer(cabin, lift)
-        + np.sign(np.add(economy, business)) * opinions(rng, N, list(topic))
-    )
+    views = np.sign(np.add(economy, business)) * opinions(rng, N, topic)
+    scores = mean + np.outer(cabin, lift) + views
     scores[:, at("Punctuality")] -= 0.6 * (wave == 3) + 0.35 * (wave == 4)
     scores[:, at("Wi-Fi")] += 0.2 * (wave - 1)
     scores = rating(scores, 1, 5)
