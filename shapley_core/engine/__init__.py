@@ -1,0 +1,21 @@
+"""Arrays in, arrays out: Shapley values, moments, logit fits and resampling."""
+
+
+def warm_up() -> None:
+    """Compile the kernels, or load them from disk, in the order in which a user meets them."""
+    import numpy as np
+
+    from shapley_core.engine import missing, sampling, subsets, tree
+    from shapley_core.engine.game import Game, all_subsets
+    from shapley_core.engine.logit import Logit
+    from shapley_core.engine.moments import Draws
+
+    game, matrix, weights = Game.plain([1, 1]), np.eye(3), np.ones(8)
+    columns = np.concatenate([[weights], all_subsets(3).T])
+    tree.values(matrix[None], game)
+    next(missing.Complete(columns, weights).resampled(Draws.of(np.arange(8), 2, 0)))
+    subsets.additions(matrix, game, all_subsets(2))
+    sampling.values(matrix[None], game, 0)
+    Logit(columns[1:3], np.arange(8) % 2, weights).full()
+    columns[1, 0] = np.nan
+    missing.EM(columns, weights)
