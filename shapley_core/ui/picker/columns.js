@@ -1,0 +1,202 @@
+// The survey's columns, searchable, under their batteries. Only the rows in view are in the page.
+
+const LINE = 17;
+const NAME_LINE = 14;
+const PADDING = 9;
+const MOST_LISTED_OPEN = 100;
+
+class Catalogue {
+  constructor({ id, columns, stems, kinds }) {
+    this.id = id;
+    const batteries = stems.map((stem) => ({ stem, search: searchable(stem) }));
+    this.columns = columns.map(([name, label, kind, battery], position) => ({
+      name, label, kind, position,
+      kindName: kinds[kind],
+      battery: batteries[battery],
+      search: `${batteries[battery]?.search ?? ""} ${searchable(`${label} ${name}`)}`,
+    }));
+    this.byName = new Map(this.columns.map((column) => [column.name, column]));
+  }
+
+  // A saved analysis may name a column that this file lacks. It can still be seen and removed.
+  get(name) {
+    return this.byName.get(name) ?? { name, label: name, position: -1, absent: true };
+  }
+
+  inOrder(names) {
+    return [...names].sort((a, b) => this.get(a).position - this.get(b).position);
+  }
+
+  wording(name) {
+    const { battery, label, absent } = this.get(name);
+    if (absent) return `${name} is not in this file`;
+    return [...new Set([battery?.stem, label, name])].filter(Boolean).join("\n");
+  }
+}
+
+class ColumnList {
+  constructor(picker) {
+    this.picker = picker;
+    this.rows = [];
+    this.active = 0;
+    this.id = newId();
+    this.widths = new Map();
+    this.ruler = document.createElement("canvas").getContext("2d");
+    this.search = make("input", "search", "", {
+      type: "search", "aria-label": "Search columns", autocomplete: "off", spellcheck: "false",
+    });
+    this.element = make("div", "columns", "", {
+      role: "tree", tabindex: 0, "aria-label": "Columns", "aria-multiselectable": "true",
+      "aria-describedby": picker.help.id,
+    });
+    this.sheet = make("div", "sheet", "", { role: "none" });
+    this.nothing = make("p", "nothing", "No column matches.");
+    this.element.append(this.sheet);
+    this.panel = make("div", "source");
+    this.panel.append(this.search, this.nothing, this.element);
+    picker.lists.set(this.element, this);
+
+    this.search.addEventListener("input", () => {
+      this.active = this.element.scrollTop = 0;
+      this.arrange();
+      picker.select([], this);
+      picker.announce(`${counted(this.matches, "column")} found.`);
+    });
+    this.element.addEventListener("scroll", () => this.draw());
+    new ResizeObserver(() => this.catalogue && this.arrange()).observe(this.element);
+  }
+
+  show(catalogue, wanted, compact) {
+    if (catalogue === this.catalogue) return;
+    this.catalogue = catalogue;
+    this.wanted = new Set(wanted);
+    this.search.placeholder = `Search ${counted(catalogue.columns.length, "column")}`;
+    this.startOpen = !compact && catalogue.columns.length <= MOST_LISTED_OPEN;
+    this.aside = { stem: compact ? "Other columns" : "IDs, dates and open answers", aside: true };
+    this.toggled = new Set();
+    this.arrange();
+  }
+
+  // Work out the rows for the search and the folds, and where each of them starts.
+  arrange() {
+    const words = searchable(this.search.value).split(/\s+/).filter(Boolean);
+    const groups = new Map();
+    const aside = [];
+    this.matches = 0;
+    for (const column of this.catalogue.columns) {
+      if (!words.every((word) => column.search.includes(word))) continue;
+      this.matches++;
+      const group = column.battery ?? column;
+      if (!this.wanted.has(column.kind)) aside.push(column);
+      else if (groups.has(group)) groups.get(group).push(column);
+      else groups.set(group, [column]);
+    }
+    if (aside.length) groups.set(this.aside, aside);
+
+    this.rows = [];
+    const add = (column, parent) => this.rows.push({ column, parent, names: [column.name] });
+    for (const [group, columns] of groups) {
+      if (group === columns[0]) {
+        add(group);
+        continue;
+      }
+      const usual = group.aside ? groups.size === 1 : this.startOpen;
+      const open = words.length > 0 || usual !== this.toggled.has(group);
+      const names = group.aside ? [] : columns.map((column) => column.name);
+      const heading = { group, open, names, size: columns.length };
+      this.rows.push(heading);
+      if (open) for (const column of columns) add(column, heading);
+    }
+
+    const style = getComputedStyle(this.element);
+    this.ruler.font = `${style.fontSize} ${style.fontFamily}`;
+    const room = this.element.clientWidth - 48;
+    let top = 0;
+    for (const row of this.rows) {
+      row.text = row.group?.stem ?? row.column.label;
+      if (row.parent?.group.aside && row.column.battery) row.text += ` (${row.column.battery.stem})`;
+      row.lines = this.width(row.text) * (row.group ? 1.1 : 1) > room - (row.parent || row.group ? 14 : 0) ? 2 : 1;
+      row.top = top;
+      top += row.height = row.lines * LINE + NAME_LINE + PADDING;
+    }
+    this.sheet.style.height = `${top}px`;
+    this.nothing.hidden = this.rows.length > 0;
+    this.active = clamp(this.active, 0, this.rows.length - 1);
+    this.draw();
+  }
+
+  width(text) {
+    if (text.length > 150) return Infinity;
+    if (!this.widths.has(text)) this.widths.set(text, this.ruler.measureText(text).width);
+    return this.widths.get(text);
+  }
+
+  fold(row) {
+    if (!this.toggled.delete(row.group)) this.toggled.add(row.group);
+    this.arrange();
+  }
+
+  indexAt(offset) {
+    let [low, high] = [0, this.rows.length - 1];
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if (this.rows[middle].top <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return low;
+  }
+
+  indexUnder(clientY) {
+    const { top, bottom } = this.element.getBoundingClientRect();
+    return this.indexAt(clamp(clientY, top, bottom) - top + this.element.scrollTop);
+  }
+
+  reveal() {
+    const { top, height } = this.rows[this.active];
+    const { scrollTop, clientHeight } = this.element;
+    this.element.scrollTop = clamp(scrollTop, top + height - clientHeight, top);
+  }
+
+  draw() {
+    const { scrollTop, clientHeight } = this.element;
+    const last = this.indexAt(scrollTop + clientHeight + 200);
+    const shown = new Set([this.active]);
+    for (let index = this.indexAt(scrollTop - 200); index <= last; index++) shown.add(index);
+    const indexes = this.rows.length ? [...shown].sort((a, b) => a - b) : [];
+    this.sheet.replaceChildren(...indexes.map((index) => this.drawRow(index)));
+    this.element.setAttribute("aria-activedescendant", indexes.length ? `${this.id}-${this.active}` : "");
+  }
+
+  drawRow(index) {
+    const { choice } = this.picker;
+    const row = this.rows[index];
+    const { column, group } = row;
+    const element = make("div", group ? "row heading" : "row", "", {
+      role: "treeitem", id: `${this.id}-${index}`, "data-index": index,
+      "aria-level": row.parent ? 2 : 1, "aria-selected": this.picker.isSelected(row, this),
+      title: group ? group.stem : this.catalogue.wording(column.name),
+    });
+    element.style.cssText = `top:${row.top}px;height:${row.height}px;--lines:${row.lines}`;
+    element.classList.toggle("active", index === this.active);
+    const detail = make("span", "detail");
+    const zones = new Set(row.names.map((name) => choice.placeOf.get(name)?.zone));
+    if (group) {
+      element.setAttribute("aria-expanded", row.open);
+      element.classList.toggle("aside", Boolean(group.aside));
+      element.append(handle("fold", "", row.open ? "Hide the items" : "Show the items"));
+      detail.append(make("span", "name", counted(row.size, group.aside ? "column" : "item")));
+    } else {
+      element.dataset.column = column.name;
+      if (column.name !== column.label) detail.append(make("span", "name", column.name));
+      detail.append(make("span", "kind", column.kindName));
+    }
+    const zone = zones.size === 1 && choice.zone([...zones][0]);
+    if (zone) detail.append(make("span", "role", zone.title));
+    element.classList.toggle("placed", Boolean(zone));
+    if (!group?.aside) element.append(handle("tick", "", "Add to the selection"));
+    const text = make("span", "text");
+    text.append(make("span", "label", row.text, { dir: "auto" }), detail);
+    element.append(text);
+    return element;
+  }
+}
