@@ -12,7 +12,7 @@ from typing import Any
 import plotly.graph_objects as go
 
 from shapley_core.report.exhibit import Bars, Exhibit, Quadrants, SeriesChart, Waterfall
-from shapley_core.report.geometry import GAP, Mark, Scale, bar_scale, lanes, rows_of
+from shapley_core.report.geometry import GAP, Mark, Scale, bar_scale, lanes, rows_of, with_headings
 from shapley_core.report.palette import DARK, LIGHT, Palette, blend
 from shapley_core.report.placement import (
     Label,
@@ -114,7 +114,7 @@ def _ticks(scale: Scale, values: Iterable[float], palette: Palette) -> Json:
 
 def _bars(exhibit: Bars | Waterfall | SeriesChart, palette: Palette) -> tuple[list[Json], Json]:
     """The vertical axis counts pixels, so each row is as tall as its own label needs."""
-    rows = rows_of(exhibit)
+    rows = with_headings(rows_of(exhibit))
     count = lanes(exhibit, rows)
     fonts = [_FONT.bold if row.strong else _FONT for row in rows]
     labels = [font.wrap(row.label, 270) for font, row in zip(fonts, rows, strict=True)]

@@ -21,6 +21,8 @@ class Mark:
     series: int = 0
     leftward: bool = False
     """Whether its text stands on its left."""
+    blank: bool = False
+    """Whether it stands for a figure that is not there."""
 
     @property
     def extent(self) -> tuple[float, float]:
@@ -56,7 +58,7 @@ def spans(steps: Iterable[Bar]) -> list[tuple[float, float]]:
 
 
 def rows_of(exhibit: Bars | Waterfall | SeriesChart) -> list[Row]:
-    """The rows of a horizontal bar chart, with a heading above each theme."""
+    """The rows of a horizontal bar chart."""
     if isinstance(exhibit, SeriesChart):
         return [
             Row(label, _series_marks(exhibit, index))
@@ -67,13 +69,17 @@ def rows_of(exhibit: Bars | Waterfall | SeriesChart) -> list[Row]:
     else:
         steps = zip(exhibit.steps, spans(exhibit.steps), strict=True)
         marks = [Mark(step, start, end) for step, (start, end) in steps]
-    rows: list[Row] = []
-    for mark in marks:
-        theme = mark.bar.theme
-        if theme != (rows[-1].theme if rows else None):
-            rows.append(Row(theme or "", heading=True, theme=theme))
-        rows.append(Row(mark.bar.label, (mark,), theme=theme))
-    return rows
+    return [Row(mark.bar.label, (mark,), theme=mark.bar.theme) for mark in marks]
+
+
+def with_headings(rows: Iterable[Row]) -> list[Row]:
+    """The rows with a heading above each theme, and a gap above rows that follow a theme."""
+    headed: list[Row] = []
+    for row in rows:
+        if row.theme != (headed[-1].theme if headed else None):
+            headed.append(Row(row.theme or "", heading=True, theme=row.theme))
+        headed.append(row)
+    return headed
 
 
 def _series_marks(exhibit: SeriesChart, index: int) -> tuple[Mark, ...]:
@@ -82,7 +88,8 @@ def _series_marks(exhibit: SeriesChart, index: int) -> tuple[Mark, ...]:
         penalty = exhibit.form == "diverging" and number == 0
         value = series.values[index] or 0.0
         bar = Bar(series.name, value, series.texts[index], "negative" if penalty else "main")
-        marks.append(Mark(bar, 0, value, number, value < 0 or (penalty and value == 0)))
+        leftward = value < 0 or (penalty and value == 0)
+        marks.append(Mark(bar, 0, value, number, leftward, series.values[index] is None))
     return tuple(marks)
 
 

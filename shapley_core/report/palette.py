@@ -1,5 +1,6 @@
 """The product's own colours: on the screen, in the workbook and in the default slide template."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from shapley_core.report.exhibit import Tone
@@ -17,19 +18,19 @@ class Palette:
 
 LIGHT = Palette(
     paper="#FFFFFF",
-    ink="#1D2B33",
+    ink="#1C2730",
     soft_ink="#5B6B74",
     rule="#D9E0E4",
     tones={"main": "#1F6F8B", "negative": "#C8553D", "muted": "#B7C3CA", "total": "#16394A"},
     series=("#1F6F8B", "#D9952B", "#4E9A6B", "#7B5EA7", "#C8553D", "#58A9C9", "#16394A", "#8A969D"),
 )
 DARK = Palette(
-    paper="#0E1117",
-    ink="#E8EDF0",
+    paper="#11181D",
+    ink="#E8EEF1",
     soft_ink="#A3B1B9",
     rule="#333D45",
     tones={"main": "#3F9FC0", "negative": "#E5795F", "muted": "#56636B", "total": "#B5D6E3"},
-    series=("#3F9FC0", "#E8B04F", "#6DBE8C", "#A88BD6", "#E5795F", "#9AD5EB", "#E8EDF0", "#8A969D"),
+    series=("#3F9FC0", "#E8B04F", "#6DBE8C", "#A88BD6", "#E5795F", "#9AD5EB", "#E8EEF1", "#8A969D"),
 )
 
 
@@ -38,9 +39,13 @@ def channels(colour: str) -> tuple[float, ...]:
     return tuple(byte / 255 for byte in bytes.fromhex(colour.lstrip("#")))
 
 
+def to_hex(colour: Iterable[float]) -> str:
+    return "#" + bytes(round(255 * channel) for channel in colour).hex().upper()
+
+
 def blend(under: str, over: str, opacity: float) -> str:
     mixed = (a + (b - a) * opacity for a, b in zip(channels(under), channels(over), strict=True))
-    return "#" + bytes(round(255 * channel) for channel in mixed).hex().upper()
+    return to_hex(mixed)
 
 
 def contrast(first: str, second: str) -> float:

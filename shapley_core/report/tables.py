@@ -1,5 +1,6 @@
 """The data behind any exhibit, as a table."""
 
+from collections.abc import Iterable
 from dataclasses import fields
 
 from shapley_core.report.exhibit import (
@@ -30,6 +31,11 @@ def as_table(exhibit: Exhibit) -> Table:
         columns=tuple(name for name, _ in columns),
         rows=tuple(zip(*(cells for _, cells in columns), strict=True)),
     )
+
+
+def is_numeric(cells: Iterable[Cell]) -> bool:
+    """Whether a column holds figures, which line up on the right."""
+    return any(cell.value is not None for cell in cells)
 
 
 def _columns(exhibit: Exhibit) -> Columns:
