@@ -1,15 +1,18 @@
-"""What the server does in the background: warm up, and forget visitors who have left."""
+"""The server's housekeeping: warm up, keep answers off the disk, forget visitors who left."""
 
 import asyncio
 import gc
+import logging
 import threading
 import time
+import traceback
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, nullcontext
 from importlib import import_module
 from typing import Any
 
 import streamlit as st
+from starlette.formparsers import MultiPartParser
 from streamlit import runtime
 
 # In the order in which a visitor comes to need them.
@@ -22,6 +25,8 @@ HEAVY_MODULES = (
     "plotly.graph_objects",
     "pptx",
 )
+# Where Streamlit logs an error raised by a screen, and by a download.
+ERROR_LOGGERS = ("streamlit.error_util", "streamlit.runtime.backend_operation_handler")
 SWEEP_SECONDS = 60
 
 _importing = threading.Event()
@@ -30,6 +35,10 @@ _turn = threading.Lock()
 
 @asynccontextmanager
 async def lifespan(_app: st.App) -> AsyncIterator[None]:
+    # No limit. By default an upload of over 1 MB passes through a temporary file.
+    MultiPartParser.spool_max_size = 0
+    for name in ERROR_LOGGERS:
+        logging.getLogger(name).addFilter(_without_message)
     _importing.set()
     threading.Thread(target=_warm_up, name="warm-up", daemon=True).start()
     sweeper = asyncio.create_task(_sweep())
@@ -42,6 +51,16 @@ def imports_paused() -> Iterator[None]:
     """Hold the warm-up between two imports: two threads that import one package can deadlock."""
     with _turn if _importing.is_set() else nullcontext():
         yield
+
+
+def _without_message(record: logging.LogRecord) -> bool:
+    """Log an error's type and place only: its message may quote a respondent's answer."""
+    if record.exc_info and st.get_option("client.showErrorDetails") != "full":
+        _, error, frames = record.exc_info
+        place = "".join(traceback.format_tb(frames))
+        record.msg, record.args = "Unexpected %s, at:\n%s", (type(error).__name__, place)
+        record.exc_info = None
+    return True
 
 
 def _warm_up() -> None:
