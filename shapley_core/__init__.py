@@ -1,0 +1,39 @@
+"""Key driver analysis by Shapley value regression."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from shapley_core.errors import ShapleyError
+
+if TYPE_CHECKING:
+    from shapley_core.analysis.api import analyze, compare
+    from shapley_core.analysis.comparison import Comparison
+    from shapley_core.analysis.result import Result
+    from shapley_core.analysis.spec import Spec
+    from shapley_core.analysis.worked import shapley_values
+    from shapley_core.survey import Survey, add_wave, find_grid, read_survey
+
+__all__ = [
+    "Comparison",
+    "Result",
+    "ShapleyError",
+    "Spec",
+    "Survey",
+    "add_wave",
+    "analyze",
+    "compare",
+    "find_grid",
+    "read_survey",
+    "shapley_values",
+]
+_HOMES = ("survey", "analysis.api", "analysis.worked")
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use, so that the app's first screen does not wait for the engine."""
+    if name in __all__:
+        for home in _HOMES:
+            if found := getattr(import_module(f"{__name__}.{home}"), name, None):
+                globals()[name] = found
+                return found
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,1 @@
+"""Survey + Spec → Result: the base, checks, comparisons and priorities."""

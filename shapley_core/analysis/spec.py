@@ -1,11 +1,12 @@
 """The one record of everything that was asked."""
 
-from typing import Literal
+from collections.abc import Collection
+from typing import Any, Literal, Self
 
 from pydantic import Field
 
 from shapley_core.record import Record
-from shapley_core.survey.preparation import Preparation
+from shapley_core.survey.preparation import Preparation, Recode
 
 Model = Literal["linear", "logistic", "ordinal"]
 Missing = Literal["listwise", "em", "pairwise"]
@@ -58,3 +59,22 @@ class Spec(Preparation):
     """The mean score that each moved driver is given."""
     segments: Segments | None = None
     deck: Deck = Deck()
+
+    def recode(self, name: str) -> Recode:
+        return self.recodes.get(name, Recode())
+
+    def recoded(self, name: str, **changes: Any) -> Self:
+        """A copy in which one column's recode has these changes."""
+        recodes = self.recodes | {name: self.recode(name).with_(**changes)}
+        return self.with_(recodes={key: one for key, one in recodes.items() if one != Recode()})
+
+    def without(self, names: Collection[str]) -> Self:
+        """A copy without these drivers."""
+        return self.with_(
+            drivers=[name for name in self.drivers if name not in names],
+            themes={
+                theme: [name for name in items if name not in names]
+                for theme, items in self.themes.items()
+            },
+            what_if={name: score for name, score in self.what_if.items() if name not in names},
+        )

@@ -16,6 +16,7 @@ from shapley_core.engine.game import (
 from shapley_core.engine.kernels import Flags, Floats
 from shapley_core.engine.linear import Solution
 from shapley_core.engine.logit import Fits, Logit
+from shapley_core.engine.moments import Draws
 
 ENOUGH_ERROR = 0.25
 """Where the linear target would take long, sampling stops under this many points."""
@@ -119,14 +120,14 @@ class LogitGame:
         return subsets.Additions(fit, gain + blank, coefficient[added, np.arange(size)] + blank)
 
 
-def relative_change(credited: Floats, shift: Floats, weights: Floats) -> Floats:
-    """The factor by which each resample multiplies each importance.
+def root_change(model: Logit, credited: Floats, weights: Floats, draws: Draws) -> Floats:
+    """The factor by which each resample moves the root of each importance.
 
     To first order, a respondent moves a fitted log-likelihood by their own term in it, so a
-    resample moves the values by `shift`, the change in the weighted mean of `credited`. An
-    importance is roughly a square, so the shift is applied to its root: that restores the
-    second-order term, which matters near zero, and never goes negative.
+    resample moves the values as it moves the weighted mean of `credited`. An importance is roughly
+    a square, so the shift goes to its root: squaring that restores the second-order term, which
+    matters near zero, and never goes negative.
     """
-    mean = credited @ weights
-    ratio = np.divide(shift, 2 * mean, out=np.zeros_like(shift), where=mean > 1e-12)
-    return np.asarray((1 + ratio) ** 2)
+    mean, share = credited @ model.weights, weights / weights.sum()
+    shift = draws.totals((credited[j, model.distinct] - mean[j]) * share for j in range(len(mean)))
+    return 1 + np.divide(shift, 2 * mean, out=np.zeros_like(shift), where=mean > 1e-12)

@@ -4,14 +4,14 @@
 matrix holds the means in its first row.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from shapley_core.engine import pool
-from shapley_core.engine.kernels import Floats, Ints, add_scaled, kernel
+from shapley_core.engine.kernels import Flags, Floats, Ints, add_scaled, kernel
 
 MAX_UNITS = 2000
 """More people than this are dealt at random into this many groups, which are resampled whole.
@@ -49,13 +49,13 @@ class Draws:
     def unit(self) -> Ints:
         return self.place % self.counts.shape[1]
 
-    def totals(self, values: Floats) -> Floats:
-        """Each resample's sum of [column, row] values, as [resample, column]."""
+    def totals(self, values: Iterable[Floats]) -> Floats:
+        """Each resample's sum of each column of values, as [resample, column]."""
         unit, units = self.unit, self.counts.shape[1]
         return np.asarray(self.counts @ np.array([np.bincount(unit, v, units) for v in values]).T)
 
 
-def moments(columns: Floats, weights: Floats) -> Floats:
+def moments(columns: Floats | Flags, weights: Floats) -> Floats:
     """Σ w z zᵀ, in blocks of rows so that memory stays flat."""
 
     def block(rows: slice) -> Floats:

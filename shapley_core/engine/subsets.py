@@ -73,10 +73,10 @@ def additions(matrix: Floats, game: Game, subsets: Flags) -> Additions:
 
 @dataclass(frozen=True)
 class Dominance:
+    gain_by_size: Floats
     coefficient_by_size: Floats
     wins: Floats
     """[row, column]: the fraction of subsets of the others to which the row adds more."""
-    exact: bool
 
 
 def dominance(add: Callable[[Flags], Additions], drivers: int, seed: int) -> Dominance:
@@ -99,6 +99,7 @@ def dominance(add: Callable[[Flags], Additions], drivers: int, seed: int) -> Dom
         outside = (~uniform).astype(float)
         return np.array(
             [
+                np.nan_to_num(found.gain).T @ sizes,
                 np.nan_to_num(found.coefficient).T @ sizes,
                 (~by_size).T.astype(float) @ sizes,
                 [np.count_nonzero(own > gain + _SAME_GAIN, axis=1) for own in gain],
@@ -107,9 +108,10 @@ def dominance(add: Callable[[Flags], Additions], drivers: int, seed: int) -> Dom
         )
 
     batches = pool.slices(2**drivers if exact else SAMPLED_SUBSETS, chunk)
-    coefficients, models, wins, contests = np.sum(list(pool.run(tally, batches)), axis=0)
+    gains, coefficients, models, wins, contests = np.sum(list(pool.run(tally, batches)), axis=0)
     np.fill_diagonal(contests, np.nan)
-    return Dominance(coefficients / np.where(models > 0, models, np.nan), wins / contests, exact)
+    models[models == 0] = np.nan
+    return Dominance(gains / models, coefficients / models, wins / contests)
 
 
 def fit_by_size(gains: Floats, start: float) -> Floats:

@@ -1,0 +1,280 @@
+"""Checks on an analysis. Each gives a plain sentence and, where there is one, a remedy."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse.csgraph import connected_components
+
+from shapley_core.analysis.base import same_answers
+from shapley_core.analysis.fit import Fit
+from shapley_core.analysis.roles import Term, mentions
+from shapley_core.analysis.spec import Spec
+from shapley_core.engine import missing, moments, regression
+from shapley_core.engine.kernels import Floats
+
+_OVERALL = re.compile(r"overall|\bosat|gesamt|global|en general|geral|complessiv|algeme", re.I)
+_NEGATIVE = re.compile(
+    r"n['’]t\b|\b(not?|never|too|hard|bad|poor|late|long|slow|nicht|kein\w*|zu|pas|trop|não|non|"
+    r"niet|te)\b|wait|delay|queue|problem|difficult|expensive|overpriced|stress|complain|confus|"
+    r"frustrat|effort|crowd|nois|dirt|rude|leav|churn|cancel|worr|exhaust|burn|overwhelm|pressur|"
+    r"lack|rarely|struggl|unfair|unclear|boring|wart|attente|espera|attes|wacht|demasiado|troppo",
+    re.I,
+)
+"""Wording that makes a negative link expected."""
+_CLEAR_T = 3.0
+
+
+@dataclass(frozen=True)
+class Finding:
+    sentence: str
+    remedy: str | None = None
+    """What a click would do."""
+    change: Callable[[Spec], Spec] | None = None
+
+
+def _remove(sentence: str, terms: list[Term]) -> Finding:
+    names = {term.name for term in terms}
+    what = f"“{terms[0].label}”" if len(terms) == 1 else f"these {len(terms)}"
+    return Finding(sentence, f"Remove {what}", lambda spec: spec.without(names))
+
+
+def _reverse(sentence: str, term: Term) -> Finding:
+    def change(spec: Spec) -> Spec:
+        name = term.column.name
+        return spec.recoded(name, reverse=not spec.recode(name).reverse)
+
+    return Finding(sentence, f"Reverse “{term.label}”", change)
+
+
+class _Checks:
+    def __init__(self, fit: Fit) -> None:
+        self.fit, self.base = fit, fit.base
+        self.drivers, self.outcome = fit.base.roles.drivers, fit.base.roles.outcome
+        index = np.append(fit.base.first_columns - 1, -1)
+        self.correlation = moments.correlation(fit.estimator.covariance)[np.ix_(index, index)]
+        self.scored = np.array([not driver.categorical for driver in self.drivers])
+        self.link = self.correlation[:-1, -1] * self.scored
+        self.among = self.correlation[:-1, :-1] * np.outer(self.scored, self.scored)
+        np.fill_diagonal(self.among, 0.0)
+        self.first = fit.base.game.starts[:-1]
+
+    def those(self, flags: np.ndarray) -> list[Term]:
+        return [self.drivers[i] for i in np.flatnonzero(flags)]
+
+    def outcome_twin(self) -> Iterator[Finding]:
+        shares = self.fit.shares
+        for i, driver in enumerate(self.drivers):
+            strength, rest = abs(self.link[i]), np.delete(shares, i)
+            towers = len(rest) >= 3 and shares[i] >= 2.5 * rest.max() and strength >= 0.78
+            overall = (
+                _OVERALL.search(driver.label) and strength >= 0.6 and shares[i] == shares.max()
+            )
+            if len(rest) and (strength >= 0.88 or towers or overall):
+                yield _remove(
+                    f"{driver.mention} looks like another measure of the outcome (correlation "
+                    f"{self.link[i]:.2f}), and takes {shares[i]:.0f}% from the real drivers.",
+                    [driver],
+                )
+
+    def duplicates(self) -> Iterator[Finding]:
+        count, group = connected_components(np.abs(self.among) >= 0.9)
+        twinned = np.bincount(group, minlength=count)[group] > 1
+        for label in np.unique(group[twinned]):
+            members = np.flatnonzero(group == label)
+            strength = np.abs(self.among[np.ix_(members, members)]).max()
+            terms = [
+                self.drivers[i]
+                for i in members[np.argsort(-self.fit.shares[members], kind="stable")]
+            ]
+            how = (
+                "duplicates"
+                if strength > 1 - 1e-9
+                else f"near-duplicates (correlation {strength:.2f})"
+            )
+            yield _remove(f"{mentions(terms)} are {how}, so they share one credit.", terms[1:])
+        among = self.fit.matrix[:-1, :-1]
+        eigenvalues, vectors = np.linalg.eigh(among)
+        involved = np.square(vectors[:, eigenvalues < 1e-9]).sum(axis=1) > 1e-6
+        # An unused category is a column of zeros, and no dependence between drivers.
+        involved &= np.diag(self.fit.estimator.covariance)[self.base.fixed : -1] > 1e-12
+        dependent = np.logical_or.reduceat(involved, self.first)
+        if (dependent & ~twinned).any():
+            yield Finding(
+                f"{mentions(self.those(dependent))} can be worked out exactly from the other "
+                "drivers or controls, so the credit is shared with those."
+            )
+
+    def too_few(self) -> Iterator[Finding]:
+        rows, columns = self.base.effective_n, int(self.base.game.starts[-1])
+        if rows < 10 * columns:
+            freedom = max(rows - columns - self.base.fixed - 1, 1.0)
+            adjusted = 1 - self.fit.unexplained * (rows - 1) / freedom
+            yield Finding(
+                f"There are only {rows / columns:.1f} respondents per driver, too few for steady "
+                f"shares: ten is wise. Chance inflates the fit: R² is "
+                f"{1 - self.fit.unexplained:.2f}, and adjusted R² is {adjusted:.2f}."
+            )
+
+    def weak(self) -> Iterator[Finding]:
+        explained = float(self.fit.solution.importance.sum())
+        if explained < (0.15 if self.base.model == "linear" else 0.07):
+            yield Finding(
+                f"The model is weak: the drivers explain only {explained:.0%} of "
+                f"{self.outcome.mention}, so most of what matters was not measured here."
+            )
+
+    def constant_or_rare(self) -> Iterator[Finding]:
+        constant, rare = [], []
+        for driver, start in zip(self.drivers, self.base.first_columns, strict=True):
+            values = self.base.columns[start]
+            low, high = (
+                int((values == end).sum()) for end in (np.nanmin(values), np.nanmax(values))
+            )
+            answered = int((~np.isnan(values)).sum())
+            if low == answered:
+                constant.append(driver)
+            elif low + high == answered and min(low, high) < max(
+                0.025 * answered, min(10, answered / 10)
+            ):
+                rare += [driver] * (not driver.categorical)
+        if constant:
+            yield _remove(
+                f"Everyone gave the same answer to {mentions(constant)}: a constant gets no share.",
+                constant,
+            )
+        if rare:
+            yield _remove(
+                f"{mentions(rare)}: so rarely ticked, or left unticked, that the share rests on "
+                "very few people.",
+                rare,
+            )
+
+    def extreme_weights(self) -> Iterator[Finding]:
+        base = self.base
+        if base.weights.max() > 10 or base.effective_n < base.n / 2:
+            sentence = (
+                f"The weight “{base.spec.weight}” is extreme: the largest is "
+                f"{base.weights.max():.0f} times the mean, and the effective base is "
+                f"{base.effective_n:,.0f} of {base.n:,}."
+            )
+            if base.spec.max_weight:
+                yield Finding(sentence)
+            else:
+                yield Finding(
+                    sentence, "Cap weights at 5 times the mean", lambda s: s.with_(max_weight=5)
+                )
+
+    def reversed_scale(self) -> Iterator[Finding]:
+        def rating(term: Term) -> bool:
+            return term.column.kind == "scale" and not _NEGATIVE.search(f"{term.name} {term.label}")
+
+        ratings = np.array([rating(driver) for driver in self.drivers]) & self.scored
+        against = ratings & (self.link < -max(0.15, _CLEAR_T / np.sqrt(self.base.effective_n)))
+        if ratings.sum() < 3:
+            return
+        if against.sum() > 0.75 * ratings.sum():
+            if rating(self.outcome):
+                yield _reverse(
+                    f"Nearly every driver runs against {self.outcome.mention}, so its scale may be "
+                    "reversed. That would change the directions, and not the shares.",
+                    self.outcome,
+                )
+            return
+        for i in np.flatnonzero(against):
+            if (ratings & ~against).any() and self.among[i, ratings & ~against].mean() < -0.15:
+                yield _reverse(
+                    f"{self.drivers[i].mention} runs against the outcome and the other ratings. "
+                    "Unless it is worded negatively, its scale may be reversed.",
+                    self.drivers[i],
+                )
+
+    def _coefficients(self) -> tuple[Floats, Floats]:
+        """Each driver's coefficient and its textbook standard error, counting people."""
+        fit, base = self.fit, self.base
+        answered = np.array([np.mean(~np.isnan(base.columns[c])) for c in base.first_columns])
+        freedom = (base.effective_people * answered - len(base.columns)).clip(1.0)
+        ridged = fit.matrix[:-1, :-1] + 1e-10 * np.eye(len(fit.matrix) - 1)
+        inflation = np.abs(np.diag(np.linalg.inv(ridged))[self.first])
+        error = np.sqrt(fit.unexplained * inflation / freedom)
+        return regression.coefficients(fit.matrix)[self.first], error
+
+    def opposite_or_borrowed(self) -> Iterator[Finding]:
+        fit, (coefficient, error) = self.fit, self._coefficients()
+        link = fit.matrix[self.first, -1]
+        toward = coefficient * fit.direction
+        linked = np.abs(link) * np.sqrt(self.base.effective_people) > 2
+        opposite = linked & (toward < -_CLEAR_T * error)
+        for driver in self.those(opposite):
+            yield Finding(
+                f"{driver.mention} has a significantly opposite coefficient: with the other "
+                "drivers held fixed, its link with the outcome changes sign. Do not promise a "
+                "gain from moving it alone."
+            )
+        # Even at the top of its range, its own effect accounts for under half of its share.
+        own = 100 * (toward + 2 * error) * np.abs(link) / (fit.matrix[-1, -1] - fit.unexplained)
+        sizeable = fit.shares >= min(4.0, 50 / len(link))
+        borrowed = linked & ~opposite & (toward < 2 * error) & sizeable & (own < 0.6 * fit.shares)
+        if terms := self.those(borrowed & (fit.direction != 0)):
+            verb = (
+                "borrows its share from the drivers it moves"
+                if len(terms) == 1
+                else "borrow their shares from the drivers they move"
+            )
+            yield Finding(
+                f"{mentions(terms)} only {verb} with: once those are known, nothing unique is added."
+            )
+
+    def straight_liners(self) -> Iterator[Finding]:
+        breaks = same_answers(self.base.roles, self.base.rows)
+        flat, nearly = int((breaks == 0).sum()), int((breaks == 1).sum())
+        # Sincere answers are more often nearly alike than all alike.
+        if flat >= max(0.03 * self.base.n, 5) and flat > 1.5 * nearly + 2 * np.sqrt(flat + nearly):
+            ratings = [driver for driver in self.drivers if driver.column.kind == "scale"]
+            yield Finding(
+                f"{flat:,} straight-liners ({flat / self.base.n:.0%}) gave one answer to all of "
+                f"{mentions(ratings)}, which makes those drivers look alike.",
+                "Leave out straight-liners",
+                lambda spec: spec.with_(drop_straightliners=True),
+            )
+
+    def separation(self) -> Iterator[Finding]:
+        if self.fit.logit is None:
+            return
+        columns = self.fit.logit.model.separating()
+        terms = self.those(np.logical_or.reduceat(columns[self.base.fixed :], self.first))
+        if terms:
+            yield Finding(
+                f"Separation: answers to {mentions(terms)} predict some outcomes perfectly. The "
+                "shares are finite, but rest on that.",
+                "Use the linear model",
+                lambda spec: spec.with_(model="linear"),
+            )
+
+    def repaired(self) -> Iterator[Finding]:
+        method = self.fit.estimator
+        if isinstance(method, missing.Pairwise) and method.was_repaired:
+            yield Finding(
+                f"The pairwise correlations of {mentions(self.drivers)} contradict one another, "
+                "so the matrix was repaired and the shares are approximate.",
+                "Use EM",
+                lambda spec: spec.with_(missing="em"),
+            )
+
+
+def run_checks(fit: Fit) -> list[Finding]:
+    checks = _Checks(fit)
+    return [
+        *checks.outcome_twin(),
+        *checks.duplicates(),
+        *checks.too_few(),
+        *checks.weak(),
+        *checks.constant_or_rare(),
+        *checks.extreme_weights(),
+        *checks.reversed_scale(),
+        *checks.opposite_or_borrowed(),
+        *checks.straight_liners(),
+        *checks.separation(),
+        *checks.repaired(),
+    ]

@@ -1,0 +1,148 @@
+"""A base taken through the engine: its importances, and the same for resamples of its people."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from shapley_core.analysis.base import Base
+from shapley_core.analysis.spec import Missing
+from shapley_core.engine import linear, missing, moments, pool, regression, subsets
+from shapley_core.engine.kernels import Floats, Ints, given
+from shapley_core.engine.logit import Logit
+from shapley_core.engine.logit_shapley import LogitGame, root_change
+from shapley_core.engine.moments import Draws
+from shapley_core.engine.sampling import proportions
+from shapley_core.errors import DataError
+
+
+def estimator(method: Missing, columns: Floats, weights: Floats) -> missing.Estimator:
+    if method == "listwise" or not np.isnan(columns).any():
+        return missing.Complete(columns, weights)
+    return (missing.EM if method == "em" else missing.Pairwise)(columns, weights)
+
+
+@dataclass(frozen=True)
+class Filled:
+    """A base with no blanks. An incomplete row appears once per imputation."""
+
+    columns: Floats
+    weights: Floats
+    source: Ints
+
+
+@dataclass(frozen=True)
+class Resamples:
+    """One row per resample."""
+
+    importance: Floats
+    link: Floats
+    """Each driver column's covariance with the outcome, controls held fixed."""
+    coefficient: Floats
+
+    @cached_property
+    def shares(self) -> Floats:
+        return 100 * proportions(self.importance)
+
+
+class Fit:
+    def __init__(self, base: Base) -> None:
+        self.base = base
+        self.estimator = estimator(base.missing, base.columns, base.weights)
+        self.matrix = self._held_fixed(self.estimator.covariance)
+        """Of the drivers' columns and the outcome, controls held fixed."""
+        self.logit: LogitGame | None = None
+        if base.model == "linear":
+            self.solution = linear.solve(self.matrix, base.game, base.spec.seed)
+            self.r2_controls = 1 - float(self.matrix[-1, -1])
+        else:
+            filled = self.filled
+            level = np.unique(filled.columns[-1], return_inverse=True)[1]
+            model = Logit(filled.columns[1:-1], level, filled.weights)
+            self.logit = LogitGame(model, base.game, base.fixed)
+            self.solution, self._credited = self.logit.solve(self.matrix, base.spec.seed)
+            self.r2_controls = max(float(self.logit.ends()[0]), 0.0)
+        self.r2 = min(self.r2_controls + float(self.solution.importance.sum()), 1.0)
+        if not self.solution.importance.sum() > 1e-9:
+            raise DataError(
+                f"The drivers explain none of {base.roles.outcome.mention}"
+                f"{', once the controls are held constant' * bool(base.fixed)}, so there is "
+                "nothing to share out. Check that their answers vary, or choose others."
+            )
+        self.shares = 100 * proportions(self.solution.importance)
+
+    def _held_fixed(self, covariances: Floats) -> Floats:
+        return given(moments.correlation(covariances), self.base.fixed)
+
+    @cached_property
+    def filled(self) -> Filled:
+        base, method = self.base, self.estimator
+        if isinstance(method, missing.Complete):
+            return Filled(base.columns, base.weights, np.arange(base.n))
+        if isinstance(method, missing.EM):
+            return Filled(*method.imputed(base.spec.seed))
+        rows = np.flatnonzero(~np.isnan(base.columns[-1]))
+        em = missing.EM(np.take(base.columns, rows, axis=1), base.weights[rows])
+        columns, weights, source = em.imputed(base.spec.seed)
+        return Filled(columns, weights, rows[source])
+
+    @cached_property
+    def direction(self) -> Ints:
+        """The sign of each driver's correlation with the outcome; 0 for a categorical or constant."""
+        first = self.base.game.starts[:-1]
+        signed = [not driver.categorical for driver in self.base.roles.drivers]
+        signed = signed & (np.diag(self.matrix)[first] > 1e-10)
+        return np.where(signed, np.where(self.matrix[first, -1] < 0, -1, 1), 0)
+
+    @cached_property
+    def alone_and_unique(self) -> tuple[Floats, Floats]:
+        """The linear R² that each driver adds to no other driver, and to all the others."""
+        size = self.base.game.size
+        models = np.concatenate([np.zeros((1, size), dtype=bool), ~np.eye(size, dtype=bool)])
+        gain = subsets.additions(self.matrix, self.base.game, models).gain
+        return gain[0], np.diag(gain[1:])
+
+    @cached_property
+    def unexplained(self) -> float:
+        """One minus the linear model's R²."""
+        return max(float(self.matrix[-1, -1]) - linear.explained(self.matrix), 1e-15)
+
+    def resample(self, count: int, seed: int) -> Resamples:
+        draws = Draws.of(self.base.person, count, seed)
+        if self.logit is None:
+            return self._resample_linear(self.estimator, draws, self.solution.importance)
+        filled = self.filled
+        filled_draws = Draws(draws.place[filled.source], draws.counts)
+        change = root_change(self.logit.model, self._credited, filled.weights, filled_draws)
+        if isinstance(self.estimator, missing.Complete):
+            found = self._resample_linear(self.estimator, draws, None)
+        else:
+            # Imputed answers stay put in a resample, though the EM fit behind them would move.
+            # The linear game, which can do both, shows by how much that moves each importance.
+            still = missing.Complete(filled.columns, filled.weights)
+            found, moving = self._linear_change(self.estimator, draws)
+            change += moving - self._linear_change(still, filled_draws)[1]
+        return replace(found, importance=self.solution.importance * change**2)
+
+    def _linear_change(self, method: missing.Estimator, draws: Draws) -> tuple[Resamples, Floats]:
+        """The linear resamples, and the factor by which they move each importance's root."""
+        matrix = self._held_fixed(method.covariance)
+        importance = linear.solve(matrix, self.base.game, self.base.spec.seed).importance
+        found = self._resample_linear(method, draws, importance)
+        return found, np.sqrt((found.importance + 1e-9) / (importance + 1e-9))
+
+    def _resample_linear(
+        self, method: missing.Estimator, draws: Draws, importance: Floats | None
+    ) -> Resamples:
+        """With the Shapley values only where the sample's own `importance` is given."""
+        game, seed, parts = self.base.game, self.base.spec.seed, []
+        matrix = self._held_fixed(method.covariance)
+        with pool.one_blas_thread:
+            for covariances in method.resampled(draws):
+                matrices = self._held_fixed(covariances)
+                values = np.empty((len(matrices), 0))
+                if importance is not None:
+                    values = linear.resampled(matrices, matrix, game, importance, seed)
+                links = matrices[:, :-1, -1].copy()
+                parts.append((values, links, regression.coefficients(matrices)))
+        return Resamples(*map(np.concatenate, zip(*parts, strict=True)))

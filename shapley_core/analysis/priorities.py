@@ -1,0 +1,86 @@
+"""Importance against performance: what to fix first."""
+
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from shapley_core.analysis.base import Base
+from shapley_core.analysis.roles import Term
+from shapley_core.engine.kernels import Floats, Ints
+
+Measure = Literal["mean", "top_box"]
+FIX_FIRST, KEEP_UP, FIX_LATER, MAINTAIN = QUADRANTS = (
+    "Fix first",
+    "Keep it up",
+    "Fix later",
+    "Good enough",
+)
+
+
+def ends(term: Term) -> tuple[float, float]:
+    """The ends of its scale or, for a quantity, of its answers."""
+    if scale := term.column.scale:
+        return scale
+    scores = term.column.scores()
+    return float(np.nanmin(scores)), float(np.nanmax(scores))
+
+
+def position(term: Term, base: Base, direction: int) -> Floats:
+    """Each answer from 0 at the worst end of the scale to 1 at the best."""
+    low, high = ends(term)
+    placed = (base.scores(term) - low) / (high - low or 1.0)
+    return 1 - placed if direction < 0 else placed
+
+
+def mean(values: Floats, weights: Floats, least: int = 1) -> float:
+    """The weighted mean of the answers given; NaN where there are fewer than `least`."""
+    given = ~np.isnan(values)
+    return (
+        float(np.average(values[given], weights=weights[given])) if given.sum() >= least else np.nan
+    )
+
+
+def performance(term: Term, base: Base, direction: int, measure: Measure, least: int = 1) -> float:
+    """From 0 to 100: the mean's place on the scale, or the percent in the top box.
+
+    The top box is the best two points of a scale of 4 to 11, the best of a shorter one, and
+    otherwise the best quarter.
+    """
+    placed = position(term, base, direction)
+    if measure == "top_box":
+        low, high = ends(term)
+        steps = high - low
+        two_points = term.column.kind == "scale" and 3 <= steps <= 10
+        placed = np.where(
+            np.isnan(placed), np.nan, placed >= (1 - 1 / steps if two_points else 0.75) - 1e-9
+        )
+    return 100 * mean(placed, base.weights, least)
+
+
+def table(
+    base: Base, shares: Floats, directions: Ints, measure: Measure, least: int = 1
+) -> pd.DataFrame:
+    """The shares against the base's scores, for the drivers that have a direction.
+
+    Within a quadrant, drivers are ordered by share times room to improve.
+    """
+    rows = {
+        term.name: (
+            term.label,
+            share,
+            direction,
+            mean(base.scores(term), base.weights, least),
+            performance(term, base, direction, measure, least),
+        )
+        for term, share, direction in zip(base.roles.drivers, shares, directions, strict=True)
+        if direction
+    }
+    columns = ["label", "share", "direction", "mean", "performance"]
+    found = pd.DataFrame(list(rows.values()), pd.Index(rows, name="driver"), columns).dropna()
+    important = found["share"] >= found["share"].mean()
+    strong = found["performance"] >= found["performance"].mean()
+    found["quadrant"] = np.array(QUADRANTS)[(2 * ~important + strong).to_numpy(dtype=int)]
+    found["priority"] = found["share"] * (100 - found["performance"]) / 100
+    order = np.lexsort([-found["priority"].to_numpy(), found["quadrant"].map(QUADRANTS.index)])
+    return found.iloc[order]

@@ -1,0 +1,211 @@
+"""The answer to one analysis. The costlier tables are computed when first asked for."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from shapley_core.analysis import penalty_reward, priorities
+from shapley_core.analysis.robustness import Robustness, rerun
+from shapley_core.analysis.priorities import Measure
+from shapley_core.analysis.base import Base
+from shapley_core.analysis.checks import Finding, run_checks
+from shapley_core.analysis.dominance import Details
+from shapley_core.analysis.fit import Fit
+from shapley_core.analysis.spec import Missing, Model, Spec
+from shapley_core.analysis.uncertainty import LEVEL, Uncertainty, interval, leads
+from shapley_core.analysis.what_if import Prediction, Predictor
+from shapley_core.analysis.worked import MAX_PREDICTORS
+from shapley_core.engine.game import all_subsets
+from shapley_core.engine.kernels import Flags, Floats
+from shapley_core.errors import LimitError
+from shapley_core.survey import Survey
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    fit: Fit
+    uncertainty: Uncertainty | None = None
+
+    @classmethod
+    def of(cls, survey: Survey, spec: Spec) -> "Result":
+        """The shares alone, for a survey as it was read."""
+        return cls(Fit(Base.of(survey.prepare(spec), spec)))
+
+    def with_intervals(self) -> "Result":
+        spec = self.spec
+        if not spec.resamples or self.uncertainty:
+            return self
+        return replace(self, uncertainty=Uncertainty.of(self.fit, spec.resamples, spec.seed))
+
+    def __repr__(self) -> str:
+        return f"<Result: {self.model} model, n = {self.n:,}, R² = {self.r2:.3f}>\n{self.table}"
+
+    @property
+    def base(self) -> Base:
+        return self.fit.base
+
+    @property
+    def spec(self) -> Spec:
+        return self.base.spec
+
+    @property
+    def r2(self) -> float:
+        return self.fit.r2
+
+    @property
+    def r2_controls(self) -> float:
+        return self.fit.r2_controls
+
+    @property
+    def n(self) -> int:
+        return self.base.n
+
+    @property
+    def people(self) -> int:
+        return self.base.people
+
+    @property
+    def model(self) -> Model:
+        return self.base.model
+
+    @property
+    def missing(self) -> Missing:
+        return self.base.missing
+
+    @property
+    def exact(self) -> bool:
+        return self.fit.solution.exact
+
+    @property
+    def error(self) -> float:
+        return self.fit.solution.error
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        blank, found = np.full(len(self.fit.shares), np.nan), self.uncertainty
+        columns = {
+            "label": [driver.label for driver in self.base.roles.drivers],
+            "importance": self.fit.solution.importance,
+            "share": self.fit.shares,
+            "direction": self.fit.direction,
+            "share_low": found.shares[0] if found else blank,
+            "share_high": found.shares[1] if found else blank,
+        }
+        if found:
+            columns |= {
+                "rank_low": found.ranks[0],
+                "rank_high": found.ranks[1],
+                "top_three": found.top_three,
+                "p_value": found.p_value,
+                "noise": found.p_value >= LEVEL,
+            }
+        return pd.DataFrame(columns, pd.Index(self.spec.drivers, name="driver"))
+
+    @cached_property
+    def ties(self) -> pd.DataFrame:
+        """Drivers × drivers: True where the data cannot say which share is larger."""
+        names = self.table.index
+        return pd.DataFrame(_tied(self._resampled_shares), names, names.rename(None))
+
+    @property
+    def _resampled_shares(self) -> Floats:
+        return self.uncertainty.resamples.shares if self.uncertainty else self.fit.shares[None]
+
+    def _by_theme(self, values: Floats) -> Floats:
+        return np.array(
+            [values[..., list(own)].sum(axis=-1) for _, own in self.base.roles.groups]
+        ).T
+
+    @cached_property
+    def themes(self) -> pd.DataFrame:
+        shares = self._by_theme(self.fit.shares)
+        ends = interval(self._by_theme(self._resampled_shares), shares)
+        low, high = ends if self.uncertainty else ends * np.nan
+        table = {"importance": self._by_theme(self.fit.solution.importance), "share": shares}
+        names = pd.Index([name for name, _ in self.base.roles.groups], name="theme")
+        return pd.DataFrame(table | {"share_low": low, "share_high": high}, names)
+
+    @cached_property
+    def theme_ties(self) -> pd.DataFrame:
+        names = self.themes.index
+        return pd.DataFrame(
+            _tied(self._by_theme(self._resampled_shares)), names, names.rename(None)
+        )
+
+    @cached_property
+    def checks(self) -> list[Finding]:
+        return run_checks(self.fit)
+
+    @property
+    def findings(self) -> list[str]:
+        return [finding.sentence for finding in self.checks]
+
+    @cached_property
+    def details(self) -> Details:
+        return Details(self.fit)
+
+    @property
+    def gain_by_size(self) -> pd.DataFrame:
+        return self.details.gain_by_size
+
+    @property
+    def coefficient_by_size(self) -> pd.DataFrame:
+        return self.details.coefficient_by_size
+
+    @property
+    def r2_by_size(self) -> pd.DataFrame:
+        return self.details.r2_by_size
+
+    @property
+    def dominance(self) -> pd.DataFrame:
+        return self.details.dominance
+
+    @property
+    def dominance_levels(self) -> pd.DataFrame:
+        return self.details.dominance_levels
+
+    @property
+    def cross_checks(self) -> pd.DataFrame:
+        return self.details.cross_checks
+
+    def r2_table(self) -> dict[tuple[str, ...], float]:
+        """The R² of every subset of a few drivers, by their labels, as `shapley_values` takes it."""
+        labels = list(self.table["label"])
+        if len(labels) > MAX_PREDICTORS:
+            raise LimitError(
+                f"A table of every R² takes up to {MAX_PREDICTORS} drivers, and this analysis has "
+                f"{len(labels)}."
+            )
+        names = labels if len(set(labels)) == len(labels) else list(self.spec.drivers)
+        models = all_subsets(len(names))
+        keys = [tuple(names[i] for i in np.flatnonzero(model)) for model in models]
+        return dict(zip(keys, self.details.fits(models).clip(0, 1).tolist(), strict=True))
+
+    def priorities(self, performance: Measure | None = None) -> pd.DataFrame:
+        """Importance against performance, in the order in which to act."""
+        measure = performance or self.spec.performance
+        return priorities.table(self.base, self.fit.shares, self.fit.direction, measure)
+
+    @cached_property
+    def predictor(self) -> Predictor:
+        return Predictor(self.fit)
+
+    def what_if(self, scores: Mapping[str, float] | None = None) -> Prediction:
+        """The outcome that goes with these mean scores on some of the drivers."""
+        return self.predictor.predict(self.spec.what_if if scores is None else scores)
+
+    @cached_property
+    def penalty_reward(self) -> pd.DataFrame:
+        return penalty_reward.table(self.fit)
+
+    @cached_property
+    def robustness(self) -> Robustness:
+        return rerun(self.fit)
+
+
+def _tied(resampled: Floats) -> Flags:
+    ahead = leads(resampled)
+    return ~(ahead | ahead.T)

@@ -1,0 +1,140 @@
+"""Check that the columns asked for can play their roles, and give each driver its part."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from shapley_core.analysis.spec import Spec
+from shapley_core.engine.kernels import Flags
+from shapley_core.errors import ChoiceError, DataError, LimitError
+from shapley_core.survey import Column, Survey
+
+MAX_DRIVERS = 200
+MAX_CATEGORIES = 100
+MAX_MODEL_COLUMNS = 300
+"""A categorical column counts once per category after the first."""
+
+
+@dataclass(frozen=True)
+class Term:
+    """A column as it enters the model: as its scores, or as one dummy per category."""
+
+    name: str
+    """As the user wrote it."""
+    column: Column
+    categorical: bool = False
+
+    @property
+    def label(self) -> str:
+        return self.column.short_label
+
+    @property
+    def mention(self) -> str:
+        """Its wording for a message, with its name where that is something else."""
+        alike = self.label in self.name
+        return f"“{self.name}”" if alike else f"“{self.label}” ({self.name})"
+
+    def answered(self) -> Flags:
+        if self.categorical:
+            return self.column.groups()[0] >= 0
+        return ~np.isnan(self.column.scores())
+
+
+def listed(parts: Iterable[str], most: int = 6) -> str:
+    """ "A, B and C", or "A, B and 4 more"."""
+    shown = list(parts)
+    if len(shown) > most:
+        shown[most - 1 :] = [f"{len(shown) - most + 1} more"]
+    return " and ".join(filter(None, (", ".join(shown[:-1]), *shown[-1:])))
+
+
+def mentions(terms: Iterable[Term]) -> str:
+    return listed(term.mention for term in terms)
+
+
+@dataclass(frozen=True)
+class Roles:
+    outcome: Term
+    drivers: tuple[Term, ...]
+    controls: tuple[Term, ...]
+    themes: dict[str, tuple[int, ...]]
+    """The named themes that have drivers, by the drivers' places."""
+
+    @classmethod
+    def of(cls, survey: Survey, spec: Spec) -> "Roles":
+        if spec.outcome is None:
+            raise ChoiceError("Choose an outcome: the question that you want to explain.")
+        if not spec.drivers:
+            raise ChoiceError("Choose at least one driver.")
+        if len(spec.drivers) > MAX_DRIVERS:
+            raise LimitError(
+                f"{len(spec.drivers):,} drivers are chosen, and the limit is {MAX_DRIVERS}. "
+                "Remove some, or average similar items."
+            )
+        _one_role_each(survey, spec, spec.outcome)
+        categorical = {survey.resolve(name) for name in spec.categorical}
+
+        def term(name: str) -> Term:
+            column = survey[name]
+            unordered = column.kind in ("category", "text", "date")
+            return Term(name, column, unordered or column.name in categorical)
+
+        drivers = tuple(map(term, spec.drivers))
+        outcome = Term(spec.outcome, survey[spec.outcome])
+        if outcome.column.kind in ("category", "text"):
+            raise DataError(
+                f"The outcome {outcome.mention} is text with no known order. Put its answers in "
+                "order on the Data screen, or choose a rating or a yes/no question."
+            )
+        return cls(outcome, drivers, tuple(map(term, spec.controls)), _themes(survey, spec))
+
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        """In the order of the model's columns."""
+        return (*self.controls, *self.drivers, self.outcome)
+
+    @property
+    def groups(self) -> list[tuple[str, tuple[int, ...]]]:
+        """The themes, and then each other driver as a theme of its own."""
+        themed = {place for places in self.themes.values() for place in places}
+        alone = [(d.name, (i,)) for i, d in enumerate(self.drivers) if i not in themed]
+        return [*self.themes.items(), *alone]
+
+
+def _one_role_each(survey: Survey, spec: Spec, outcome: str) -> None:
+    taken: dict[str, str] = {}
+    parts = spec.averages.get(survey.resolve(outcome), ())
+    for role, names in (
+        ("the outcome", [outcome]),
+        ("averaged into the outcome", list(dict.fromkeys(parts))),
+        ("a driver", spec.drivers),
+        ("held constant", spec.controls),
+        ("the weight", [spec.weight] if spec.weight else []),
+    ):
+        for name in map(survey.resolve, names):
+            if taken.get(name) == role:
+                raise ChoiceError(f"“{name}” is chosen twice as {role}. Choose it once.")
+            if name in taken:
+                raise ChoiceError(
+                    f"“{name}” is {taken[name]}, so it cannot also be {role}. "
+                    "Remove it from one of them."
+                )
+            taken[name] = role
+
+
+def _themes(survey: Survey, spec: Spec) -> dict[str, tuple[int, ...]]:
+    places = {survey.resolve(name): place for place, name in enumerate(spec.drivers)}
+    home: dict[str, str] = {}
+    for theme, names in spec.themes.items():
+        for name in map(survey.resolve, names):
+            if name not in places:
+                raise ChoiceError(f"“{name}” is in the theme “{theme}” but is not a driver.")
+            if home.setdefault(name, theme) != theme:
+                raise ChoiceError(
+                    f"“{name}” is in two themes, “{home[name]}” and “{theme}”. Keep it in one."
+                )
+    return {
+        theme: tuple(places[name] for name in home if home[name] == theme)
+        for theme in dict.fromkeys(home.values())
+    }
