@@ -45,13 +45,15 @@ class Cells:
     declared_missing: frozenset[Value] = frozenset()
     ordered: bool = False
     """The file itself says that the codes, or else the values as listed, run in order."""
+    comma_file: bool = False
+    """The file as a whole seems to use decimal commas."""
 
     @classmethod
     def of(cls, answers: "pd.Series[Any] | NDArray[Any]") -> "Cells":
         """The cells of a pandas column or an array of any type."""
         series = pd.Series(answers, copy=False)
         if isinstance(series.dtype, pd.CategoricalDtype):
-            cells = cls._coded(series.cat.codes.to_numpy(), series.cat.categories)
+            cells = cls.coded(series.cat.codes.to_numpy(), series.cat.categories)
             return replace(cells, ordered=bool(series.cat.ordered))
         if (
             series.dtype.kind in "iuf"
@@ -60,12 +62,13 @@ class Cells:
         ):
             return cls(series.to_numpy(np.float64, na_value=np.nan), None)
         try:
-            return cls._coded(*pd.factorize(series))
+            return cls.coded(*pd.factorize(series))
         except TypeError:  # lists or other unhashable objects
             return cls.of(series.map(str, na_action="ignore"))
 
     @classmethod
-    def _coded(cls, codes: NDArray[Any], distinct: "pd.Index[Any]") -> "Cells":
+    def coded(cls, codes: NDArray[Any], distinct: "pd.Index[Any]") -> "Cells":
+        """The cells of rows that are already codes for distinct values of any type."""
         distinct = distinct.infer_objects()
         if distinct.dtype.kind in "iufb" and _fits_float(distinct):
             return cls(distinct.to_numpy(np.float64), small(codes, len(distinct)))
@@ -117,8 +120,10 @@ class Cells:
         return replace(self, codes=codes[rows])
 
     def compact(self) -> "Cells":
-        """The same rows, without the values that none of them holds."""
-        used = self.counts > 0
+        """The same rows, without the unlabelled values that none of them holds."""
+        used = (self.counts > 0) | self.ordered
+        if self.labels:
+            used |= [value in self.labels for value in self.values.tolist()]
         if self.codes is None or used.all():
             return self
         codes = self.spread(small(np.cumsum(used) - 1, len(used)), -1)

@@ -13,7 +13,7 @@ from shapley_core.errors import ChoiceError, DataError
 from shapley_core.survey.cells import Cells, Floats, Mask, Rows, Value, small, written
 from shapley_core.survey.dates import read_dates
 from shapley_core.survey.scoring import Kind, Scoring
-from shapley_core.survey.words import counted, folded, natural_key, nearest, quoted
+from shapley_core.survey.words import counted, natural_key, nearest, quoted, spelling
 
 MAX_LISTED = 6
 """Missing answers that get a note each; the rest share one."""
@@ -107,7 +107,11 @@ class Column:
 
     def groups(self) -> tuple[Rows, tuple[str, ...]]:
         """Each row's group (-1 for missing) and the labels of the groups that have rows."""
-        places, answers = self._distribution
+        if self.scoring.boxes or (self.kind in ("number", "id") and not self.cells.is_text):
+            group, points = pd.factorize(self.scores(), sort=True)
+            boxes = self.scoring.boxes
+            return group, tuple(boxes[int(p)] if boxes else written(p) for p in points.tolist())
+        places, answers = self.distribution
         kept = np.array([answer.count > 0 and not answer.missing for answer in answers], bool)
         group = np.where(kept, np.cumsum(kept) - 1, -1)
         labels = tuple(answer.label for answer, keep in zip(answers, kept, strict=True) if keep)
@@ -122,7 +126,7 @@ class Column:
 
     def answers(self) -> tuple[Answer, ...]:
         """The distinct answers in natural order, then the missing ones. Blanks are not listed."""
-        return self._distribution[1]
+        return self.distribution[1]
 
     @cached_property
     def notes(self) -> tuple[str, ...]:
@@ -146,14 +150,14 @@ class Column:
 
     def find(self, wanted: Sequence[Value]) -> list[Mask]:
         """For each answer, named by value or else by label, which raw values it stands for."""
-        places, answers = self._distribution
+        places, answers = self.distribution
         known: dict[str, int] = {}
-        for spell in (written, folded):
+        for spell in (written, spelling):
             for named in ([a.value for a in answers], [a.label for a in answers]):
                 for place, name in enumerate(named):
                     known.setdefault(spell(written(name)), place)
         names = [written(answer) for answer in wanted]
-        return [places == known.get(name, known.get(folded(name), -2)) for name in names]
+        return [places == known.get(name, known.get(spelling(name), -2)) for name in names]
 
     def rows_with(self, wanted: Sequence[Value]) -> Mask:
         """Which rows gave one of these answers."""
@@ -169,7 +173,7 @@ class Column:
         return self.scoring.wordings.get(place) or self.cells.labels.get(value) or written(value)
 
     @cached_property
-    def _distribution(self) -> tuple[Rows, tuple[Answer, ...]]:
+    def distribution(self) -> tuple[Rows, tuple[Answer, ...]]:
         """The answer that each raw value, and last the blank, counts as; and those answers.
 
         Spellings of one answer, such as "Agree" and "AGREE", count as the commonest of them.
@@ -205,10 +209,10 @@ class Column:
         return places, tuple(answer for answer, _ in entries)
 
     def _identity(self, place: int) -> Any:
-        if not self.cells.is_text or self.kind in ("id", "date"):
+        if not self.cells.is_text or self.kind in ("id", "date", "text"):
             return self.cells.values[place]
         scores = self.scoring.scores
-        wording = folded(self._wording(place))
+        wording = spelling(self._wording(place))
         if scores is None or self.scoring.missing[place]:
             return wording
         return (None if self.kind == "number" else wording, scores[place])

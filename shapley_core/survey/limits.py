@@ -26,13 +26,19 @@ def check_bytes(size: int, what: str) -> None:
 
 def check_shape(rows: int, columns: int, what: str, max_cells: int | None = None) -> None:
     """Refuse a table with too many rows, columns or cells."""
-    for size, limit, unit in (
-        (rows, MAX_ROWS, "rows"),
-        (columns, MAX_COLUMNS, "columns"),
-        (rows * columns, max_cells or MAX_CELLS, "cells"),
-    ):
-        if size > limit:
-            raise LimitError(f"{what} has more than the limit of {limit:,} {unit}. {_ADVICE}")
+    _check(rows, MAX_ROWS, "rows", what)
+    _check(columns, MAX_COLUMNS, "columns", what)
+    check_cells(rows * columns, what, max_cells)
+
+
+def check_cells(cells: int, what: str, max_cells: int | None = None) -> None:
+    """Refuse too many cells."""
+    _check(cells, max_cells or MAX_CELLS, "cells", what)
+
+
+def _check(size: int, limit: int, unit: str, what: str) -> None:
+    if size > limit:
+        raise LimitError(f"{what} has more than the limit of {limit:,} {unit}. {_ADVICE}")
 
 
 def check_zip(data: bytes, what: str, limit: int) -> None:

@@ -47,8 +47,7 @@ def _ordered(column: Column, order: Sequence[Value]) -> Scoring:
             "Give every answer a place, or mark it as missing."
         )
     remark = f"put in order, from {written(order[0])} (1) to {written(order[-1])} ({len(order)})"
-    return replace(
-        column.scoring,
+    return column.scoring.with_(
         kind="scale",
         missing=unplaced,
         scores=scores[:-1],
@@ -62,7 +61,7 @@ def _reversed(column: Column) -> Scoring:
     scores, scoring = column.value_scores(), column.scoring
     ends = sum(scoring.scale or (np.nanmin(scores), np.nanmax(scores)))
     remarks = (*scoring.remarks, "reversed, as asked")
-    return replace(scoring, scores=ends - scores, blank=ends - scoring.blank, remarks=remarks)
+    return scoring.with_(scores=ends - scores, blank=ends - scoring.blank, remarks=remarks)
 
 
 def _boxed(column: Column, at_least: float | None, at_most: float | None) -> Scoring:
@@ -75,12 +74,12 @@ def _boxed(column: Column, at_least: float | None, at_most: float | None) -> Sco
         inside &= scores <= at_most
         terms.append(f"{written(at_most)} or less")
     boxed = np.where(np.isnan(scores), np.nan, inside)
-    return replace(
-        column.scoring,
+    return column.scoring.with_(
         kind="binary",
         scores=boxed[:-1],
         scale=(0.0, 1.0),
         blank=float(boxed[-1]),
+        boxes=("Other answers", " and ".join(terms)),
         remarks=(*column.scoring.remarks, f"scored 1 for {' and '.join(terms)}, otherwise 0"),
     )
 

@@ -1,8 +1,8 @@
 """What was decided about a column: its kind, and a score for each distinct answer."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
 
 import numpy as np
 
@@ -26,3 +26,11 @@ class Scoring:
     """What was done, other than leaving out answers."""
     wordings: Mapping[int, str] = field(default_factory=dict)
     """The wording to show for a value, by its place, where it is not the value's own."""
+    from_words: bool = False
+    """The scores come from the wording, and are not the numbers in the file."""
+    boxes: tuple[str, str] | None = None
+    """After a top-box or bottom-box recode, what 0 and 1 stand for."""
+
+    def with_(self, **changes: Any) -> "Scoring":
+        """A copy with some fields changed."""
+        return replace(self, **changes)

@@ -34,6 +34,8 @@ class Survey:
     read: ReadOptions = field(default_factory=ReadOptions)
     person: Rows | None = None
     """For a stacked survey, the respondent behind each row."""
+    wave_column: str | None = None
+    """Once a later wave is added, the column that says which file each row came from."""
     _columns: dict[str, Column] = field(default_factory=dict, init=False)
     _prepared: dict[str, "Survey"] = field(default_factory=dict, init=False)
 
@@ -132,9 +134,7 @@ class Survey:
         }
         for name, recode in recodes.items():
             if recode.label and name in headings:
-                headings[name] = replace(
-                    headings[name], label=recode.label, short_label=recode.label
-                )
+                headings[name] = replace(headings[name], short_label=recode.label)
 
         def changed(column: Column) -> Column:
             if column.name not in recodes:

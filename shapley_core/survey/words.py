@@ -20,6 +20,11 @@ def folded(text: str) -> str:
     return tidy(text).casefold().replace("’", "'")
 
 
+def spelling(answer: str) -> str:
+    """An answer without regard to case, spacing, the width of its letters or a final full stop."""
+    return folded(unicodedata.normalize("NFKC", answer)).removesuffix(".")
+
+
 def bare(text: str) -> str:
     """Only the words of a text: lower case, no accents, no punctuation."""
     plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.replace("´", "'")).casefold())

@@ -1,0 +1,250 @@
+"""The one place that decides, from the evidence, what a column holds and how it scores."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from shapley_core.survey.cells import Floats, Mask, written
+from shapley_core.survey.column import Column
+from shapley_core.survey.evidence import Evidence
+from shapley_core.survey.labelled import (
+    is_stray,
+    runs_downwards,
+    score_codes,
+    score_words,
+    turned_round,
+)
+from shapley_core.survey.ratings import USUAL_TOPS, bare_codes, is_rating, scale_ends, starts_at
+from shapley_core.survey.scales import MAX_WORDINGS, Scale, leaning, recognise
+from shapley_core.survey.scoring import Scoring
+from shapley_core.survey.set_aside import is_identifier, set_aside
+from shapley_core.survey.words import bare
+
+_NOT_TICKED = (0, -99)
+"""What survey tools write for a box that was seen and left empty."""
+
+
+def scored(evidence: Evidence, nearby: Sequence[Evidence] = ()) -> Column:
+    """The scored column. `nearby` are its battery's other items, or else its neighbours."""
+
+    def rescore(missing: Mask) -> Scoring:
+        missing = missing | np.isinf(evidence.numbers)
+        return _Decision(evidence, nearby, missing, may_drop=False).scoring()
+
+    scoring = _Decision(evidence, nearby, evidence.no_answer, may_drop=True).scoring()
+    return Column(evidence.heading, evidence.cells, scoring, rescore)
+
+
+@dataclass
+class _Decision:
+    """Scores one column. With `may_drop`, values beyond `missing` may be found to be missing."""
+
+    evidence: Evidence
+    nearby: Sequence[Evidence]
+    missing: Mask
+    may_drop: bool
+
+    def __post_init__(self) -> None:
+        self.heading, self.cells = self.evidence.heading, self.evidence.cells
+        self.numbers, self.counts = self.evidence.numbers, self.cells.counts
+        self.words = {p: text for p, text in self.evidence.words.items() if not self.missing[p]}
+        self.chosen = ~self.missing & (self.counts > 0)
+
+    def scoring(self) -> Scoring:
+        if not self.chosen.any():
+            return Scoring("empty", self.missing)
+        if self.cells.values.dtype.kind == "M":
+            return Scoring("date", self.missing)
+        if ticks := self._tick_box():
+            return ticks
+        scoring = self._text() if self.cells.is_text else self._coded()
+        remark = self.evidence.remark
+        if remark and scoring.scores is not None:
+            return scoring.with_(remarks=(remark, *scoring.remarks))
+        return scoring
+
+    def _tick_box(self) -> Scoring | None:
+        """One answer, given or not: the option's label or a code, and otherwise a blank."""
+        if (~self.missing).sum() > 2:
+            return None
+        unticked = ~self.missing & np.isin(self.numbers, _NOT_TICKED)
+        ticked = np.flatnonzero(~self.missing & ~unticked)
+        if len(ticked) != 1:
+            return None
+        wording = self.words.get(int(ticked[0]))
+        blanks = self.counts.sum() < len(self.cells)
+        if wording is None:
+            is_one = self.numbers[ticked[0]] == 1
+            alike = any(len(other.ratings) == 1 for other in self.nearby)
+            if 0 in self.numbers or not (is_one or self.heading.battery) or not alike:
+                return None
+        else:
+            found = recognise([wording])
+            is_item = bare(self.heading.label).endswith(bare(wording))
+            is_point = found and (found.scale.topic or found.scale.degrees != {30})
+            is_open = set_aside(self.heading, self.cells, self.chosen) in ("text", "date")
+            if not is_item and (is_point or is_open):
+                return None
+            blanks |= is_item and self.heading.battery is not None
+        if not (blanks or unticked.any()):
+            return None
+        scores = np.where(self.missing, np.nan, ~unticked)
+        empty = written(self.cells.values[unticked][0]) if unticked.any() else "a blank"
+        return Scoring(
+            "binary",
+            self.missing,
+            scores,
+            (0.0, 1.0),
+            blank=np.nan if unticked.any() else 0.0,
+            remarks=(f"read as a tick-box: 1 if ticked, 0 for {empty}",),
+        )
+
+    def _text(self) -> Scoring:
+        numeric = ~np.isnan(self.numbers)
+        total = int(self.counts[self.chosen].sum())
+        unnumbered = self.chosen & ~numeric
+        if self.cells.ordered and unnumbered.any():
+            self.numbers = np.cumsum(~self.missing, dtype=np.float64)
+            self.words = {p: self.cells.values[p] for p in np.flatnonzero(~self.missing).tolist()}
+            return self._labelled(shown=False)
+        plain = self.chosen & numeric
+        plain[list(self.words)] = False
+        if not unnumbered.any():
+            return self._numbered()
+        if (plain.sum() >= 2 and self._place_ends(unnumbered)) or (
+            self.may_drop and self._only_strays(unnumbered, total)
+        ):
+            self.missing = self.missing | (~self.missing & np.isnan(self.numbers))
+            self.chosen &= ~self.missing
+            self.words = {p: text for p, text in self.words.items() if not self.missing[p]}
+            return self._numbered()
+        return self._worded(plain)
+
+    def _worded(self, plain: Mask) -> Scoring:
+        if self.may_drop:
+            codes = plain & ((self.numbers < 0) | (self.numbers >= 66))
+            if plain.sum() <= 3 and np.array_equal(codes, plain):
+                self.missing = self.missing | codes
+        scoring = None
+        if (places := np.flatnonzero(~self.missing)).size <= MAX_WORDINGS:
+            labels, values = self.cells.labels, self.cells.values
+            words = {p: labels.get(values[p], values[p]) for p in places.tolist()}
+            scoring = score_words(words, self.counts, self.missing, self._widen, self.may_drop)
+        return scoring or self._unordered()
+
+    def _unordered(self) -> Scoring:
+        return Scoring(set_aside(self.heading, self.cells, self.chosen) or "category", self.missing)
+
+    def _widen(self, scale: Scale) -> Scale:
+        """Outside a battery, a neighbour with the very same points shows that none is unchosen."""
+        others = {other.scale for other in self.nearby if other.cells.is_text and other.scale}
+        return scale if scale in others and not self.heading.battery else scale.widened(others)
+
+    def _place_ends(self, unnumbered: Mask) -> bool:
+        """Number the worded points of a scale such as "Poor", 2, 3, 4, "Excellent"."""
+        points = self.numbers[self.chosen & ~unnumbered]
+        points = points[np.abs(points) < 66]
+        places = np.flatnonzero(unnumbered).tolist()
+        if len(places) > 3 or not is_rating(points) or points.min() < 0:
+            return False
+        texts = [self.cells.values[place] for place in places]
+        found = recognise(texts)
+        known = found.degrees if found and len(found.degrees) == len(texts) else {}
+        sides = [int(np.sign(known[text])) if text in known else leaning(text) for text in texts]
+        if len(set(sides)) < len(sides) or (0 in sides and not known):
+            return False
+        top = points.max() + (1 in sides)
+        high = next((usual for usual in USUAL_TOPS if top <= usual <= top + 1), top)
+        low = starts_at(points.min() - (-1 in sides), high, self.heading.label)
+        spots = [{-1: low, 0: (low + high) // 2, 1: high}[side] for side in sides]
+        if (points.max() in (5, 7, 10) and 1 in sides) or set(spots) & set(points):
+            return False
+        self.numbers = self.numbers.copy()
+        self.numbers[places] = spots
+        return True
+
+    def _only_strays(self, unnumbered: Mask, total: int) -> bool:
+        """Whether the text among numbers is no answer, and not a point whose place is unknown."""
+        strays = int(self.counts[unnumbered].sum())
+        points = self.numbers[self.chosen & ~unnumbered]
+        if strays >= total / 2 or (
+            len(points) <= len(self.words) - unnumbered.sum() and strays > 1
+        ):
+            return False
+        whole = points.min() <= 1 and points.max() in USUAL_TOPS
+        rare = all(is_stray(count, total) for count in self.counts[unnumbered])
+        return bool(rare or ((whole or not is_rating(points)) and unnumbered.sum() <= 3))
+
+    def _numbered(self) -> Scoring:
+        """Text in which every answer holds a number."""
+        values = self.cells.values
+        worded = [place for place in self.words if self.chosen[place]]
+        units = {bare(self.words[place])[:3] for place in worded}
+        if len(worded) > self.chosen.sum() / 2 and len(units) == 1 and not self.cells.labels:
+            if not all(values[place][0].isdigit() for place in worded):
+                return self._unordered()  # "Wave 1" and "Wave 2", as opposed to "4 stars"
+            self.words = {}
+        elif len(worded) < self.chosen.sum() / 2 and len(values) > MAX_WORDINGS:
+            self.words = {}
+        scoring = self._coded()
+        return self._unordered() if scoring.kind == "category" else scoring
+
+    def _coded(self) -> Scoring:
+        unlabelled = int(self.chosen.sum()) - sum(bool(self.chosen[p]) for p in self.words)
+        if len(self.words) > 1 and unlabelled < max(1, len(self.words) - 2):
+            if self.may_drop and unlabelled:
+                codes = bare_codes(self.numbers, self.counts, ~self.missing)
+                codes[list(self.words)] = False
+                self.missing = self.missing | codes
+            return self._labelled(shown=self.cells.is_text and not self.cells.labels)
+        return self._plain()
+
+    def _labelled(self, shown: bool) -> Scoring:
+        return score_codes(
+            self.numbers,
+            self.words,
+            self.missing | np.isnan(self.numbers),
+            ordered=self.cells.ordered,
+            shown=shown,
+            may_drop=self.may_drop,
+        )
+
+    def _plain(self) -> Scoring:
+        """Numbers, of which at most a few, such as the ends of a scale, have labels."""
+        numbers, missing = self.numbers, self.missing
+        if is_identifier(self.heading, numbers, self.counts, self.chosen):
+            too_long = self.cells.is_text and np.nanmax(np.abs(numbers)) >= 2**53
+            return Scoring("id", missing, None if too_long else np.where(missing, np.nan, numbers))
+        if self.may_drop:
+            missing = missing | bare_codes(numbers, self.counts, ~missing)
+        scores = np.where(missing, np.nan, numbers) if missing.any() else numbers
+        words = {place: text for place, text in self.words.items() if not missing[place]}
+        listed = self.chosen & ~missing
+        if not listed.any():
+            return Scoring("empty", missing)
+        listed[list(words)] = True
+        points = numbers[listed]
+        if not is_rating(points):
+            scoring = Scoring("number", missing, scores)
+            if len(words) < 2 or {points.min(), points.max()} - set(numbers[list(words)]):
+                return scoring
+            scoring = scoring.with_(scale=(float(points.min()), float(points.max())))
+        elif set(points) <= {0, 1}:
+            scoring = Scoring("binary", missing, scores, (0.0, 1.0))
+        else:
+            scoring = Scoring("scale", missing, scores, self._ends(points, words))
+        if words and runs_downwards(numbers, words, np.array(scoring.scale)):
+            return turned_round(scoring, words)
+        return scoring
+
+    def _ends(self, points: Floats, words: dict[int, str]) -> tuple[float, float]:
+        if {points.min(), points.max()} <= set(self.numbers[list(words)]):
+            return float(points.min()), float(points.max())
+        return scale_ends(
+            points,
+            int(self.counts[self.chosen].sum()),
+            self.heading.label,
+            (other.ratings for other in self.nearby),
+            self.heading.battery is not None,
+        )

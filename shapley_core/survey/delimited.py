@@ -1,0 +1,215 @@
+"""Reads CSV and other delimited text."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, filterfalse, islice
+from typing import Any
+
+import clevercsv
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+import webencodings
+from chardetng_py import detect
+
+from shapley_core.errors import FileError
+from shapley_core.survey.cells import Cells
+from shapley_core.survey.layouts import HEAD_ROWS, Head
+from shapley_core.survey.limits import MAX_CELLS, MAX_ROWS, MB, check_shape
+from shapley_core.survey.numerals import read_numbers
+from shapley_core.survey.preparation import ReadOptions
+from shapley_core.survey.table import RawColumn, Table
+from shapley_core.survey.words import counted
+
+_FIELD = re.compile(rb"[^,;\t\r\n]+")
+_LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_SEP_LINE = re.compile(rb'"?sep=([^\r\n])"?[,;\t]*\r?$', re.IGNORECASE | re.MULTILINE)
+_DECIMAL_COMMA = re.compile(r"-?(?:0,\d+|\d+,\d{1,2})")
+_DELIMITERS = (",", ";", "\t", "|")
+_BLOCK = 8 * MB
+_BLANKS = pa.array(["", "NA", "NaN", "nan"])
+
+
+def as_utf8(data: bytes, encoding: str | None = None) -> bytes:
+    """The text in UTF-8. The detector is slow, so it sees only fields with non-ASCII bytes."""
+    lines = filterfalse(bytes.isascii, io.BytesIO(data))
+    fields = filterfalse(bytes.isascii, chain.from_iterable(map(_FIELD.findall, lines)))
+    sample = b" ".join(islice(fields, 2000))
+    blocks = (data[start : start + MB] for start in range(0, len(data), MB))
+    # The detector gives Python's name for Thai, where the decoder wants the web's.
+    label = encoding or detect(sample, allow_utf8=True).replace("cp874", "windows-874")
+    text = io.BytesIO()
+    text.writelines(map(str.encode, webencodings.iter_decode(blocks, label)[0]))
+    return text.getvalue()
+
+
+def read_delimited(data: bytes, options: ReadOptions, what: str) -> Table:
+    """The table in UTF-8 text."""
+    if data.count(b"\0", 0, 4096) > min(len(data), 4096) / 50:
+        raise FileError(
+            f"{what} is not a table that can be read: it is not text, or is UTF-16 without its "
+            "mark. Save it as CSV UTF-8 or Excel, or choose its encoding."
+        )
+    delimiter = _delimiter(data)
+    try:
+        ends, rows = _head(data, delimiter, (options.header_row or 0) + HEAD_ROWS)
+        check_shape(0, max(map(len, rows), default=0), what)
+        layout = Head(rows).layout(options.header_row, what)
+        width, start = len(layout.names), ends[layout.first_row]
+        check_shape(_count_rows(data, start, width), width, what)
+        sample = rows[layout.first_row :]
+        body = pa.py_buffer(data)[start:]
+        table, short = _parse(body, delimiter, width, sample, layout.first_row, what)
+    except (csv.Error, pa.ArrowInvalid):
+        raise _open_quote(what) from None
+    comma_file = delimiter == ";" or any(
+        _DECIMAL_COMMA.fullmatch(cell) for row in sample[:20] for cell in row if delimiter != ","
+    )
+    n_rows, arrays, columns = table.num_rows, table.columns[::-1], []
+    del table
+    for name, label in zip(layout.names, layout.labels, strict=True):
+        cells = _cells(arrays.pop(), comma_file)
+        _check_quotes(cells, delimiter, width, what)
+        columns.append(RawColumn.of(name, label, cells))
+    pa.default_memory_pool().release_unused()
+    notes = [f"{counted(short, 'row')} ended early; the rest was read as blank."] if short else []
+    return Table(columns, n_rows, (*layout.notes, *notes))
+
+
+def _delimiter(data: bytes) -> str:
+    if declared := _SEP_LINE.match(data):
+        return declared[1].decode("latin-1")
+    sample = data[:16384].decode(errors="ignore")
+    present = [delimiter for delimiter in _DELIMITERS if delimiter in sample]
+    if len(present) < 2:
+        return (*present, ",")[0]
+    # Only whole lines, where there are several. Backslashes would be tried as escapes.
+    lines = sample.replace("\\", "").splitlines()
+    dialect = clevercsv.Detector().detect("\n".join(lines[:-1] or lines), delimiters=present)
+    return (dialect and dialect.delimiter) or max(present, key=sample.count)
+
+
+def _head(data: bytes, delimiter: str, n_rows: int) -> tuple[list[int], list[list[str]]]:
+    """The first rows, and the offset at which each starts and the last one ends."""
+    position = 0
+
+    def lines() -> Iterator[str]:
+        nonlocal position
+        for line in _LINE.finditer(data, 0, 2 * _BLOCK):
+            position = line.end()
+            yield line[0].decode(errors="ignore")
+
+    ends, rows, cells = [0], [], 0
+    for row in islice(csv.reader(lines(), delimiter=delimiter, skipinitialspace=True), n_rows):
+        rows.append([] if not rows and _SEP_LINE.match(data) else row)
+        ends.append(position)
+        if (cells := cells + len(row)) > 1_000_000:
+            break
+    return ends, rows
+
+
+def _count_rows(data: bytes, start: int, width: int) -> int:
+    """At least the number of rows. Line breaks inside quotes are left out when it matters."""
+    newline = b"\n" if data.find(b"\n", start, start + _BLOCK) >= 0 else b"\r"
+    lines = data.count(newline, start)
+    if (lines <= MAX_ROWS and lines * width <= MAX_CELLS) or b'"' not in data:
+        return lines
+    rows, quoted = 0, False
+    for offset in range(start, len(data), _BLOCK):
+        block = np.frombuffer(data[offset : offset + _BLOCK], np.uint8)
+        inside = np.logical_xor.accumulate(block == ord('"')) ^ quoted
+        rows += int(np.count_nonzero((block == ord(newline)) & ~inside))
+        quoted = bool(inside[-1])
+    return rows
+
+
+def _parse(
+    body: Any, delimiter: str, width: int, sample: list[list[str]], offset: int, what: str
+) -> tuple[Any, int]:
+    """An Arrow table of text, and how many of its rows had too few fields."""
+    varied = [len({row[i] for row in sample if i < len(row)}) > 150 for i in range(width)]
+    types = {
+        str(i): pa.string() if varied[i] else pa.dictionary(pa.int32(), pa.string())
+        for i in range(width)
+    }
+    uneven: dict[int, str] = {}
+
+    def put_by(row: Any) -> str:
+        uneven[row.number - 1] = row.text
+        return "skip"
+
+    def read(source: Any) -> Any:
+        return pyarrow.csv.read_csv(
+            pa.BufferReader(source),
+            pyarrow.csv.ReadOptions(use_threads=False, block_size=_BLOCK, column_names=list(types)),
+            pyarrow.csv.ParseOptions(
+                delimiter=delimiter,
+                newlines_in_values=True,
+                ignore_empty_lines=False,
+                invalid_row_handler=put_by,
+            ),
+            pyarrow.csv.ConvertOptions(column_types=types, check_utf8=False),
+        )
+
+    table = read(body) if len(body) else pa.schema(types).empty_table()
+    if not uneven:
+        return table, 0
+    # Arrow takes only rows of the full width, so the others are evened out and put back.
+    evened, short = io.StringIO(), 0
+    writer = csv.writer(evened, delimiter=delimiter)
+    for number, text in uneven.items():
+        if text.count('"') % 2 and re.search("[\r\n]", text):
+            raise _open_quote(what, offset + number + 1)
+        fields = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True), [])
+        if any(map(str.strip, fields[width:])):
+            raise FileError(
+                f"Row {offset + number + 1:,} of {what} has {len(fields):,} fields, but the header "
+                f"has {width:,}. An answer may hold a “{delimiter}” without quotation marks "
+                "around it. Correct that row, or choose the header row."
+            )
+        short += 2 < len(fields) < width
+        writer.writerow([*fields, *[""] * width][:width])
+    is_uneven = np.zeros(table.num_rows + len(uneven), bool)
+    is_uneven[list(uneven)] = True
+    order = np.argsort(np.argsort(is_uneven, kind="stable"))
+    return pa.concat_tables([table, read(evened.getvalue().encode())]).take(order), short
+
+
+def _cells(column: Any, comma_file: bool) -> Cells:
+    array = column.combine_chunks()
+    if not pa.types.is_dictionary(array.type):
+        texts = pc.if_else(pc.is_in(array, _BLANKS), None, array)
+        if np.isfinite(read_numbers(texts[:20].drop_null(), comma_file)[0]).all():
+            numbers, remark = read_numbers(texts, comma_file)
+            whole = np.isnan(numbers).sum() == texts.null_count
+            if whole and not remark and not np.any(np.abs(numbers) >= 2**53):
+                return Cells(numbers, None)
+        array = array.dictionary_encode()
+    cells = Cells.of_text(array.dictionary.to_pylist(), array.indices.to_numpy())
+    return replace(cells, comma_file=comma_file)
+
+
+def _check_quotes(cells: Cells, delimiter: str, width: int, what: str) -> None:
+    """Refuse an answer that has swallowed whole rows, as one after a stray quotation mark does."""
+    for text in cells.values.tolist() if cells.is_text and width > 2 else ():
+        if "\n" in text or "\r" in text:
+            lines = [line.split(delimiter) for line in text.splitlines()[1:]]
+            if any(len(f) >= width and sum(map(_is_brief, f)) > width / 2 for f in lines):
+                raise _open_quote(what)
+
+
+def _is_brief(field: str) -> bool:
+    """Prose puts a space after its commas; fields are not written so."""
+    return not field.startswith(" ")
+
+
+def _open_quote(what: str, row: int | None = None) -> FileError:
+    where = f"Row {row:,} of {what}" if row else what
+    return FileError(
+        f"{where} has a quotation mark that is never closed, so its rows run together. "
+        "Remove the mark, or export the file again."
+    )

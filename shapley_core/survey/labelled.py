@@ -1,0 +1,171 @@
+"""Scores for answers in words: a worded scale, or codes with labels."""
+
+import difflib
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shapley_core.survey.cells import Floats, Mask, written
+from shapley_core.survey.scales import Recognised, Scale, leaning, recognise
+from shapley_core.survey.scoring import Scoring
+from shapley_core.survey.words import bare, quoted
+
+Words = Mapping[int, str]
+"""The wording of each answer that is not missing, by its place among the column's values."""
+
+
+def is_stray(count: int, total: int) -> bool:
+    """Whether so few answers can be slips of the hand, rather than a point that we don't know."""
+    return count <= max(0.01 * total, 1 if total >= 10 else 0)
+
+
+def score_words(
+    words: Words,
+    counts: NDArray[Any],
+    missing: Mask,
+    widen: Callable[[Scale], Scale],
+    may_drop: bool,
+) -> Scoring | None:
+    """Text answers as points of a known scale; None if they are not one."""
+    found = recognise(set(words.values()))
+    if found is None:
+        return None
+    total = int(counts[~missing].sum())
+    known = {place: found.degrees[w] for place, w in words.items() if w in found.degrees}
+    spellings = {bare(words[place]): place for place in known}
+    missing, wordings, remarks, unknown = missing.copy(), {}, [], []
+    for place in words.keys() - known.keys():
+        close = difflib.get_close_matches(bare(words[place]), spellings, n=1, cutoff=0.85)
+        if close and is_stray(counts[place], total):
+            meant = spellings[close[0]]
+            known[place], wordings[place] = known[meant], words[meant]
+            remarks.append(f"“{words[place]}” read as “{words[meant]}”")
+        else:
+            unknown.append(place)
+    strays = all(is_stray(counts[place], total) for place in unknown) and may_drop
+    if unknown and not (strays and counts[unknown].sum() <= max(1, 0.05 * total)):
+        if len(found.scale.degrees) < 3:
+            return None
+        odd = quoted([words[place] for place in sorted(unknown)])
+        remark = f"not scored, as the place of {odd} is not known: order it, or mark it as missing"
+        return Scoring("category", missing, remarks=(remark,))
+    missing[unknown] = True
+    scale = widen(found.scale)
+    if len(scale.degrees) < 2 and scale.degrees.isdisjoint({-30, 30}):
+        return None
+    scoring = _on_points(known, scale, missing, words)
+    return scoring.with_(wordings=wordings, remarks=(*scoring.remarks, *remarks))
+
+
+def _on_points(degrees: Mapping[int, int], scale: Scale, missing: Mask, words: Words) -> Scoring:
+    points, size = scale.points()
+    first = 0 if size == 2 else 1
+    scores = np.full(len(missing), np.nan)
+    scores[list(degrees)] = [points[degree] - 1 + first for degree in degrees.values()]
+    ends = (min(degrees, key=degrees.__getitem__), max(degrees, key=degrees.__getitem__))
+    span = " to ".join(dict.fromkeys(f"{words[p]} ({written(scores[p])})" for p in ends))
+    remark = f"scored by its wording, {span}"
+    chosen = {points[degree] for degree in degrees.values()}
+    if gaps := sorted(set(range(min(chosen), max(chosen))) - chosen):
+        remark += f"; nobody chose {' or '.join(map(str, gaps))}"
+    return Scoring(
+        "binary" if size == 2 else "scale",
+        missing,
+        scores,
+        (float(first), float(size - 1 + first)),
+        remarks=(remark,),
+        from_words=True,
+    )
+
+
+def score_codes(
+    codes: Floats, words: Words, missing: Mask, *, ordered: bool, shown: bool, may_drop: bool
+) -> Scoring:
+    """Codes that all, or nearly all, have labels.
+
+    `ordered`: the file says that the codes run in order. `shown`: respondents saw the numbers.
+    """
+    found = recognise(set(words.values()))
+    known = {p: found.degrees[w] for p, w in words.items() if found and w in found.degrees}
+    if found and may_drop:
+        missing = missing | _off_scale(codes, words, known, found)
+    valid = np.flatnonzero(~missing).tolist()
+    steps = np.diff([known[place] for place in sorted(known, key=codes.__getitem__)])
+    rising, falling = bool(np.all(steps >= 0)), bool(np.all(steps <= 0))
+    even = len(set(np.diff(np.unique(codes[valid])))) == 1
+
+    if found and len(known) == len(valid) and len(found.scale.degrees) > 1:
+        points, size = found.scale.points()
+        if size == 2 or not (even or shown) or len(found.scale.degrees) < len(set(codes[valid])):
+            scoring = _on_points(known, found.scale, missing, words)
+            same = np.array_equal(codes[valid], np.asarray(scoring.scores)[valid])
+            return scoring.with_(remarks=(), from_words=False) if same else scoring
+        if not (rising or falling):
+            ladder = dict(zip(sorted(points), np.unique(codes[valid]), strict=True))
+            scores = np.full(len(codes), np.nan)
+            scores[valid] = [ladder[known[place]] for place in valid]
+            remark = "scored by its labels, as its codes are not in their order"
+            return _by_codes(scores, missing).with_(remarks=(remark,), from_words=True)
+    elif len(set(known.values())) < max(3, len(words) / 2) or not (rising or falling):
+        return _unknown_order(codes, words, missing, ordered)
+    scoring = _by_codes(codes, missing)
+    return scoring if rising else turned_round(scoring, words)
+
+
+def _off_scale(codes: Floats, words: Words, known: Mapping[int, int], found: Recognised) -> Mask:
+    """Labelled codes that are no point of the scale: past a gap, or past its proper end."""
+    off = np.zeros(len(codes), bool)
+    points, size = found.scale.points()
+    if len(points) < 3:
+        return off
+    for end, side in (
+        (min(known, key=codes.__getitem__), -1),
+        (max(known, key=codes.__getitem__), 1),
+    ):
+        closed = len(points) == size >= 4 and abs(known[end]) >= 40
+        for place in words.keys() - known.keys():
+            beyond = side * (codes[place] - codes[end])
+            off[place] |= beyond > 2 or (beyond > 0 and closed and not leaning(words[place]))
+    return off
+
+
+def _unknown_order(codes: Floats, words: Words, missing: Mask, ordered: bool) -> Scoring:
+    lean = {place: leaning(wording) for place, wording in words.items()}
+    low, high = min(words, key=codes.__getitem__), max(words, key=codes.__getitem__)
+    if set(codes[~missing]) == {0, 1} and (codes[low] == 1 or lean[low] < 0 or lean[high] > 0):
+        return _by_codes(codes, missing).with_(kind="binary")
+    if not ordered:
+        return Scoring("category", missing)
+    scoring = _by_codes(codes, missing)
+    if runs_downwards(codes, words, np.array(scoring.scale)):
+        return turned_round(scoring, words)
+    return scoring.with_(
+        remarks=(f"scored in the file's order, from {words[low]} to {words[high]}",)
+    )
+
+
+def _by_codes(codes: Floats, missing: Mask) -> Scoring:
+    scores = np.where(missing, np.nan, codes)
+    return Scoring("scale", missing, scores, (float(np.nanmin(scores)), float(np.nanmax(scores))))
+
+
+def runs_downwards(codes: Floats, words: Words, ends: Floats) -> bool:
+    """Whether the labels at the ends of a scale say that its lowest code means the most."""
+    low, high = min(words, key=codes.__getitem__), max(words, key=codes.__getitem__)
+    found = recognise({words[low], words[high]})
+    if low != high and found and len(found.scale.degrees) == 2:
+        return found.degrees[words[low]] > found.degrees[words[high]]
+    sides = np.sign(codes[[low, high]] - ends.mean())
+    return bool(sides @ [leaning(words[low]), leaning(words[high])] < 0)
+
+
+def turned_round(scoring: Scoring, words: Words) -> Scoring:
+    """The scale reversed, so that higher means more."""
+    assert scoring.scale and scoring.scores is not None
+    scores = sum(scoring.scale) - scoring.scores
+    top = max((place for place in words if not scoring.missing[place]), key=scores.__getitem__)
+    was, now = written(scoring.scores[top]), written(scores[top])
+    remark = f"turned round so that higher means more: {words[top]}, coded {was}, scores {now}"
+    return scoring.with_(scores=scores, remarks=(*scoring.remarks, remark), from_words=True)

@@ -1,0 +1,101 @@
+"""Numbers written as text: decimal commas, thousands, percentages, and numbers inside labels."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from shapley_core.survey.cells import Floats, Mask
+
+_DRESSING = r"""^[\s="'$€£¥₹]+|[\s"%$€£¥₹]+$"""
+_SPACED = r"^[-+]?\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?$"
+_EITHER = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
+_WITH_MARK = (
+    r"^[-+]?(?:\d+[{d}]?\d*|[{d}]\d+|[1-9]\d{{0,2}}(?:[{t}]\d{{2,3}})*[{t}]\d{{3}}(?:[{d}]\d*)?)"
+    r"(?:[eE][-+]?\d+)?$"
+)
+_POINT, _COMMA = _WITH_MARK.format(d=".", t=","), _WITH_MARK.format(d=",", t=".")
+
+_NUMBER = r"[-+]?\d{1,6}"
+_FIRST = re.compile(rf"[(\[]?({_NUMBER})(?:[)\]]|\s*[-–—=:.]|\s|(?=[^\W\d]{{3}}))[\s\-–—=:]*(\D*)")
+_LAST = re.compile(
+    rf"(\D*?)(?:\s*[(\[]|\s+[-–—=:]\s+|\s*[=:]\s*|\s+|(?<=\w\w\w)-)({_NUMBER})[)\]]?"
+)
+
+
+def read_numbers(texts: Any, comma_file: bool = False) -> tuple[Floats, str | None]:
+    """Each text as a number, NaN where it is none; and a remark where "1,234" had to be settled.
+
+    `texts` is a list, array or Arrow array. `comma_file` says that the file as a whole seems to
+    use decimal commas.
+    """
+    array = texts if isinstance(texts, pa.Array) else pa.array(texts, pa.string())
+    if not comma_file:
+        try:
+            return _floats(array), None
+        except pa.ArrowInvalid:
+            pass
+    array = pc.replace_substring(pc.utf8_normalize(array, "NFKC"), "−", "-")
+    array = pc.replace_substring_regex(array, _DRESSING, "")
+    if (spaced := _matches(array, _SPACED)).any():
+        array = pc.if_else(spaced, pc.replace_substring_regex(array, "[ '’]", ""), array)
+    as_point, as_comma = _read(array, _POINT, ",", "."), _read(array, _COMMA, ".", ",")
+    numbers = np.where(np.isnan(as_point), as_comma, as_point)
+    unclear = _matches(array, _EITHER)
+    if not unclear.any():
+        return numbers, None
+    votes = int(np.isnan(as_point).sum() - np.isnan(as_comma).sum())
+    if votes:
+        return np.where(unclear, as_comma if votes > 0 else as_point, numbers), None
+    first = int(np.argmax(unclear))
+    example = array[first].as_py()
+    if "." in example and not comma_file:
+        return numbers, None
+    comma = _comma_fits(as_point[unclear], as_comma[unclear], numbers[~unclear], comma_file)
+    numbers = np.where(unclear, as_comma if comma else as_point, numbers)
+    return numbers, f"“{example}” read as {numbers[first]:g}"
+
+
+def _comma_fits(as_point: Floats, as_comma: Floats, others: Floats, comma_file: bool) -> bool:
+    """Beside 950, "1,234" is a thousand and more; beside 1 or 2, it is a fraction."""
+    others = np.abs(others[np.isfinite(others) & (others != 0)])
+    if not len(others):
+        return comma_file
+    usual = np.log(np.median(others))
+    point, comma = (abs(np.log(np.median(np.abs(r))) - usual) for r in (as_point, as_comma))
+    return bool(comma < point)
+
+
+def _matches(array: Any, pattern: str) -> Mask:
+    found = pc.match_substring_regex(array, pattern).fill_null(False)
+    return np.asarray(found.to_numpy(zero_copy_only=False), bool)
+
+
+def _read(array: Any, pattern: str, thousands: str, decimal: str) -> Floats:
+    plain = pc.replace_substring(pc.replace_substring(array, thousands, ""), decimal, ".")
+    return _floats(pc.if_else(_matches(array, pattern), plain, None))
+
+
+def _floats(array: Any) -> Floats:
+    return np.array(array.cast(pa.float64()).to_numpy(zero_copy_only=False), np.float64)
+
+
+def numbered(label: str) -> tuple[float, str]:
+    """The number in "10 - Extremely likely" or "Good (4)", or NaN; and the words beside it."""
+    label = " ".join(label.replace("−", "-").split())
+    if len(label) <= 200:
+        if re.fullmatch(_NUMBER, label):
+            return float(label), ""
+        if match := _FIRST.fullmatch(label):
+            return float(match[1]), match[2].strip(" ()[]")
+        if match := _LAST.fullmatch(label):
+            return float(match[2]), match[1]
+    return np.nan, label
+
+
+def has_digits(texts: Sequence[str]) -> bool:
+    """Whether any of the texts could hold a number."""
+    return bool(re.search(r"\d", "".join(texts)))

@@ -1,0 +1,42 @@
+"""What every reader hands back: headed columns of raw answers, before any is scored."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
+
+from shapley_core.survey.cells import Cells, Rows
+
+
+@dataclass(frozen=True)
+class RawColumn:
+    """A column as the file has it. Its name may be blank or repeated."""
+
+    name: str
+    label: str
+    load: Callable[[], Cells]
+    may_be_text: bool = True
+    """False spares loading a column only to learn that it holds numbers."""
+
+    @classmethod
+    def of(cls, name: str, label: str, cells: Cells) -> "RawColumn":
+        return cls(name, label, lambda: cells)
+
+
+@dataclass(frozen=True)
+class Table:
+    """The responses in a file."""
+
+    columns: Sequence[RawColumn]
+    n_rows: int
+    notes: tuple[str, ...] = ()
+    sheets: tuple[str, ...] = ()
+
+    def keep(self, rows: Rows, note: str | None) -> "Table":
+        """Only these rows, as if the others had never been in the file."""
+
+        def load(column: RawColumn) -> Cells:
+            return column.load().take(rows).compact()
+
+        columns = [replace(column, load=cache(partial(load, column))) for column in self.columns]
+        notes = (*self.notes, note) if note else self.notes
+        return replace(self, columns=columns, n_rows=len(rows), notes=notes)
