@@ -77,11 +77,15 @@ def _warm_up() -> None:
 async def _sweep() -> None:
     """Free the sessions whose time is up, and with them their uploads and results.
 
-    Streamlit drops an expired session only when another visitor disconnects, so the last survey
-    of the day would stay in memory overnight. It has no public call for this.
+    Streamlit drops an expired session only when another visitor disconnects, and its message loop
+    holds on to the last session that it served, so the day's last survey would stay in memory
+    overnight. It has no public call for this.
     """
     sessions: Any = runtime.get_instance()._session_mgr
     while True:
         await asyncio.sleep(min(SWEEP_SECONDS, st.get_option("server.disconnectedSessionTTL")))
-        sessions._session_storage._cache.expire()
+        for _, expired in sessions._session_storage._cache.expire():
+            expired.session.shutdown()
+            expired.session.session_state.clear()
+            expired.session._fragment_storage.clear()
         gc.collect()
