@@ -19,8 +19,3 @@ def plain(text: str) -> str:
     """Markdown that shows `text` as it is, on one line, and fetches and links nothing."""
     escaped = _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
     return _FOUND_LATER.sub(_WORD_JOINER, _LIST_NUMBER.sub(r"\1\\\2", escaped))
-
-
-def count(number: int, noun: str, plural: str | None = None) -> str:
-    """A number with its noun: "1 row", "1,200 rows"."""
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

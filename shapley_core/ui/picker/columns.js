@@ -3,6 +3,7 @@
 const LINE = 17;
 const NAME_LINE = 14;
 const PADDING = 9;
+const KIND_WIDTH = 66;
 const MOST_LISTED_OPEN = 100;
 
 class Catalogue {
@@ -11,6 +12,8 @@ class Catalogue {
     const batteries = stems.map((stem) => ({ stem, search: searchable(stem) }));
     this.columns = columns.map(([name, label, kind, battery], position) => ({
       name, label, kind, position,
+      // Some survey tools name a column by its wording, which need not be shown twice.
+      shownName: name !== label && !(batteries[battery] && name.includes(batteries[battery].stem) && name.length > 20),
       kindName: kinds[kind],
       battery: batteries[battery],
       search: `${batteries[battery]?.search ?? ""} ${searchable(`${label} ${name}`)}`,
@@ -57,8 +60,8 @@ class ColumnList {
     picker.lists.set(this.element, this);
 
     this.search.addEventListener("input", () => {
-      this.active = this.element.scrollTop = 0;
       this.arrange();
+      this.goToBestMatch();
       picker.select([], this);
       picker.announce(`${counted(this.matches, "column")} found.`);
     });
@@ -115,14 +118,28 @@ class ColumnList {
     for (const row of this.rows) {
       row.text = row.group?.stem ?? row.column.label;
       if (row.parent?.group.aside && row.column.battery) row.text += ` (${row.column.battery.stem})`;
-      row.lines = this.width(row.text) * (row.group ? 1.1 : 1) > room - (row.parent || row.group ? 14 : 0) ? 2 : 1;
+      const spare = room - this.width(row.text) * (row.group ? 1.1 : 1) - (row.parent || row.group ? 14 : 0);
+      row.lines = spare < 0 ? 2 : 1;
+      // Short wording with no name to show leaves room for the kind on the same line.
+      row.slim = row.column?.shownName === false && spare > KIND_WIDTH;
       row.top = top;
-      top += row.height = row.lines * LINE + NAME_LINE + PADDING;
+      top += row.height = row.lines * LINE + (row.slim ? 0 : NAME_LINE) + PADDING;
     }
+    this.sheet.replaceChildren();
     this.sheet.style.height = `${top}px`;
     this.nothing.hidden = this.rows.length > 0;
     this.active = clamp(this.active, 0, this.rows.length - 1);
     this.draw();
+  }
+
+  // The column of exactly that name, or else the first row that has the words together.
+  goToBestMatch() {
+    const phrase = searchable(this.search.value).trim();
+    const named = this.rows.findIndex(({ column }) => column && searchable(column.name) === phrase);
+    const worded = this.rows.findIndex((row) => (row.column ?? row.group).search?.includes(phrase));
+    this.active = named >= 0 ? named : Math.max(worded, 0);
+    this.element.scrollTop = 0;
+    if (this.rows.length) this.reveal();
   }
 
   width(text) {
@@ -157,29 +174,37 @@ class ColumnList {
     this.element.scrollTop = clamp(scrollTop, top + height - clientHeight, top);
   }
 
+  // Rows that stay in view keep their elements, which a double-click and a screen reader rely on.
   draw() {
     const { scrollTop, clientHeight } = this.element;
     const last = this.indexAt(scrollTop + clientHeight + 200);
     const shown = new Set([this.active]);
     for (let index = this.indexAt(scrollTop - 200); index <= last; index++) shown.add(index);
     const indexes = this.rows.length ? [...shown].sort((a, b) => a - b) : [];
-    this.sheet.replaceChildren(...indexes.map((index) => this.drawRow(index)));
+    for (const element of [...this.sheet.children]) {
+      if (!shown.has(Number(element.dataset.index))) element.remove();
+    }
+    indexes.forEach((index, position) => {
+      let element = this.sheet.children[position];
+      if (element?.dataset.index !== String(index)) {
+        element = this.sheet.insertBefore(this.makeRow(index), element ?? null);
+      }
+      this.mark(element, index);
+    });
     this.element.setAttribute("aria-activedescendant", indexes.length ? `${this.id}-${this.active}` : "");
   }
 
-  drawRow(index) {
-    const { choice } = this.picker;
+  makeRow(index) {
     const row = this.rows[index];
     const { column, group } = row;
     const element = make("div", group ? "row heading" : "row", "", {
       role: "treeitem", id: `${this.id}-${index}`, "data-index": index,
-      "aria-level": row.parent ? 2 : 1, "aria-selected": this.picker.isSelected(row, this),
+      "aria-level": row.parent ? 2 : 1,
       title: group ? group.stem : this.catalogue.wording(column.name),
     });
     element.style.cssText = `top:${row.top}px;height:${row.height}px;--lines:${row.lines}`;
-    element.classList.toggle("active", index === this.active);
+    element.classList.toggle("slim", row.slim);
     const detail = make("span", "detail");
-    const zones = new Set(row.names.map((name) => choice.placeOf.get(name)?.zone));
     if (group) {
       element.setAttribute("aria-expanded", row.open);
       element.classList.toggle("aside", Boolean(group.aside));
@@ -187,16 +212,26 @@ class ColumnList {
       detail.append(make("span", "name", counted(row.size, group.aside ? "column" : "item")));
     } else {
       element.dataset.column = column.name;
-      if (column.name !== column.label) detail.append(make("span", "name", column.name));
+      if (column.shownName) detail.append(make("span", "name", column.name));
       detail.append(make("span", "kind", column.kindName));
     }
-    const zone = zones.size === 1 && choice.zone([...zones][0]);
-    if (zone) detail.append(make("span", "role", zone.title));
-    element.classList.toggle("placed", Boolean(zone));
+    detail.append(make("span", "role"));
     if (!group?.aside) element.append(handle("tick", "", "Add to the selection"));
     const text = make("span", "text");
     text.append(make("span", "label", row.text, { dir: "auto" }), detail);
     element.append(text);
     return element;
+  }
+
+  mark(element, index) {
+    const { choice } = this.picker;
+    const row = this.rows[index];
+    const zones = new Set(row.names.map((name) => choice.placeOf.get(name)?.zone));
+    const title = (zones.size === 1 && choice.zone([...zones][0])?.title) || "";
+    const role = element.querySelector(".role");
+    if (role.textContent !== title) role.textContent = title;
+    element.setAttribute("aria-selected", this.picker.isSelected(row, this));
+    element.classList.toggle("active", index === this.active);
+    element.classList.toggle("placed", title !== "");
   }
 }

@@ -18,12 +18,11 @@ function onKey(picker, event) {
   if (used) event.preventDefault();
 }
 
-// Down goes to the first match, and Enter selects every match.
+// Down goes to the best match, and Enter selects every match.
 function onSearchKey(picker, { key }) {
   const list = picker.columns;
   if (!list.rows.length || (key !== "ArrowDown" && key !== "Enter")) return false;
   list.element.focus();
-  list.active = 0;
   if (key === "Enter" && list.search.value.trim()) picker.selectAll(list);
   else picker.selectActive(list);
   list.reveal();

@@ -60,7 +60,8 @@ class Picker {
     const { size } = this.selection;
     this.status.textContent = size
       ? `${size.toLocaleString("en")} selected. Drag or click a box.`
-      : this.compact ? "Drag or double-click a column." : "Sweep or shift-click to take several.";
+      : this.boxes.some((box) => box.zone.many) ? "Sweep or shift-click to take several."
+      : "Drag or double-click a column.";
     // Focus is not left on something that has just gone.
     if (focused && !focused.offsetParent) this.columns.element.focus({ preventScroll: true });
   }
