@@ -24,6 +24,13 @@ def stem_and_item(label: str) -> Iterator[tuple[str, str]]:
             yield stem, item
 
 
+def parts_of(label: str) -> list[str]:
+    """A wording cut at every separator and square bracket, as in "Q5. [fun] Coke"."""
+    pieces = re.split(r"[\[\]]", label[:_LONGEST_WORDING])
+    parts = [part.strip(" :-–—") for piece in pieces for part in _SEPARATOR.split(piece)]
+    return [part for part in parts if part] or [label]
+
+
 def headings_of(labels: Mapping[str, str]) -> dict[str, Heading]:
     """Each column's heading. Neighbours that share a question, or else a name, are a battery."""
     names = list(labels)

@@ -70,7 +70,7 @@ class _Decision:
             return None
         unticked = ~self.missing & np.isin(self.numbers, _NOT_TICKED)
         ticked = np.flatnonzero(~self.missing & ~unticked)
-        if len(ticked) != 1:
+        if len(ticked) != 1 or any(unticked[place] for place in self.words):
             return None
         wording = self.words.get(int(ticked[0]))
         blanks = self.counts.sum() < len(self.cells)
@@ -90,6 +90,8 @@ class _Decision:
         if not (blanks or unticked.any()):
             return None
         scores = np.where(self.missing, np.nan, ~unticked)
+        if unticked.any() and np.array_equal(scores, self.numbers):
+            return Scoring("binary", self.missing, scores, (0.0, 1.0))
         empty = written(self.cells.values[unticked][0]) if unticked.any() else "a blank"
         return Scoring(
             "binary",

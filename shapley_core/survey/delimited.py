@@ -103,7 +103,8 @@ def _head(data: bytes, delimiter: str, n_rows: int) -> tuple[list[int], list[lis
             position = line.end()
             yield line[0].decode(errors="ignore")
 
-    ends, rows, cells = [0], [], 0
+    rows: list[list[str]] = []
+    ends, cells = [0], 0
     for row in islice(csv.reader(lines(), delimiter=delimiter, skipinitialspace=True), n_rows):
         rows.append([] if not rows and _SEP_LINE.match(data) else row)
         ends.append(position)

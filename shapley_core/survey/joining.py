@@ -35,14 +35,11 @@ def joined(heading: Heading, parts: Sequence[Column | None], sizes: Sequence[int
 
     whole = _concatenated([cells_of(part, size) for part, size in zip(parts, sizes, strict=True)])
     column = scored(Evidence(heading, lambda: whole))
-    scales = {part.scale for part in answered}
-    if column.kind == "scale" and len(scales) == 1 and (ends := scales.pop()) and column.scale:
-        # The parts' neighbours may have shown that the scale reaches past the answers given.
-        if (
-            not column.scoring.from_words
-            and ends[0] <= column.scale[0] <= column.scale[1] <= ends[1]
-        ):
-            return replace(column, scoring=column.scoring.with_(scale=ends))
+    # The parts' neighbours may have shown that the scale reaches past the answers given.
+    scales = [one.scale for one in (column, *answered) if one.kind == "scale" and one.scale]
+    if len(scales) > len(answered) and not any(p.scoring.from_words for p in (column, *answered)):
+        ends = float(np.min(scales)), float(np.max(scales))
+        return replace(column, scoring=column.scoring.with_(scale=ends))
     return column
 
 

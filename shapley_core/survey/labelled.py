@@ -132,9 +132,9 @@ def _off_scale(codes: Floats, words: Words, known: Mapping[int, int], found: Rec
 
 
 def _unknown_order(codes: Floats, words: Words, missing: Mask, ordered: bool) -> Scoring:
-    lean = {place: leaning(wording) for place, wording in words.items()}
     low, high = min(words, key=codes.__getitem__), max(words, key=codes.__getitem__)
-    if set(codes[~missing]) == {0, 1} and (codes[low] == 1 or lean[low] < 0 or lean[high] > 0):
+    is_denial = bare(words[low]).endswith(f" {bare(words[high])}")  # "NO TO: Fun" and "Fun"
+    if set(codes[~missing]) == {0, 1} and (is_denial or leaning(words[low]) < 0):
         return _by_codes(codes, missing).with_(kind="binary")
     if not ordered:
         return Scoring("category", missing)

@@ -194,6 +194,11 @@ def means_missing(answer: str) -> bool:
     )
 
 
+def means_none(answer: str) -> bool:
+    """Whether the answer is a list's "None of these"."""
+    return bool(_pattern("none").fullmatch(bare(answer[:_LONGEST_ANSWER])))
+
+
 def means_unsure(answer: str) -> bool:
     """Whether the answer is one that some scales put in the middle, such as "Not sure"."""
     return bool(_pattern("unsure").fullmatch(bare(answer)))

@@ -67,7 +67,7 @@ def _near_codes(numbers: Floats, counts: NDArray[Any], chosen: Mask) -> Mask:
             nines = chosen & np.isin(numbers, (8, 9) if top == 5 else (9,))
             codes |= nines & (top < 9 and low > 0 and (top == 5 or at_top >= 20))
         if np.array_equal(inside | codes, chosen):
-            return codes
+            return np.asarray(codes)
     return np.zeros(len(numbers), bool)
 
 

@@ -24,7 +24,7 @@ from shapley_core.survey.stat_files import read_spss, read_stata
 from shapley_core.survey.survey import Survey
 from shapley_core.survey.table import RawColumn, Table
 from shapley_core.survey.tick_boxes import option_columns
-from shapley_core.survey.words import tidy
+from shapley_core.survey.words import distinct_names, tidy
 from shapley_core.survey.workbook import read_workbook
 
 Source = str | os.PathLike[str] | IO[bytes] | pd.DataFrame | Survey
@@ -138,15 +138,11 @@ def _named(table: Table) -> dict[str, RawColumn]:
                 yield from option_columns(column)
 
     listed = list(columns())
-    taken, repeats, named = {column.name for column in listed}, dict[str, int](), {}
-    for column in listed:
-        name = column.name
-        while name in named or (name != column.name and name in taken):
-            repeats[column.name] = repeats.get(column.name, 1) + 1
-            name = f"{column.name} ({repeats[column.name]})"
-        has_wording = tidy(column.label) and column.label != column.name
-        named[name] = replace(column, label=tidy(column.label) if has_wording else name)
-    return named
+    names = distinct_names(column.name for column in listed)
+    return {
+        name: replace(column, label=name) if column.label in ("", column.name) else column
+        for name, column in zip(names, listed, strict=True)
+    }
 
 
 def _survey(table: Table, name: str, options: ReadOptions, rows_in_file: int) -> Survey:

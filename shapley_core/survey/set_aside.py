@@ -15,7 +15,8 @@ from shapley_core.survey.words import bare
 _ID = re.compile(
     r"(?:(?:respondent|response|resp|record|case|participant|panel|panelist|user|customer|employee"
     r"|session|network|collector|interview|person) ?)?(?:id|uuid|guid)"
-    r"|respondent|record|serial|seed|token|nr|lfdn|ip ?address|(?:recipient ?)?e ?mail(?: ?address)?"
+    r"|respondent|record|serial|seed|token|nr|lfdn|ip ?address"
+    r"|(?:recipient ?)?e ?mail(?: ?address)?"
     r"|(?:recipient ?)?(?:first|last) ?name|external ?(?:data ?)?reference|location ?l\w+itude"
 )
 _OPEN = re.compile(

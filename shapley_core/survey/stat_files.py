@@ -58,7 +58,7 @@ def _read(reader: Callable[..., Any], data: bytes, options: ReadOptions, what: s
                 frame[name] = frame[name].astype(object).mask(tagged[name].isin(tags), tagged[name])
         n_rows = len(frame)
         for name in frame.columns:
-            label = meta.column_names_to_labels.get(name) or name
+            label = tidy(meta.column_names_to_labels.get(name) or "")
             columns.append(RawColumn.of(name, label, _labelled(Cells.of(frame[name]), name, meta)))
     return Table(columns, n_rows)
 

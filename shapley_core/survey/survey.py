@@ -93,7 +93,8 @@ class Survey:
         ):
             if any(getattr(preparation, part) for part in parts):
                 key, known = preparation.model_dump_json(include=parts), survey._prepared
-                survey = known[key] = known.pop(key, None) or step(survey, preparation)
+                earlier = known.pop(key, None)
+                survey = known[key] = earlier or step(survey, preparation)
                 for old in list(known)[:-_REMEMBERED]:
                     known.pop(old, None)
         return survey

@@ -39,6 +39,21 @@ def natural_key(value: str | float) -> tuple[float, list[str | int]]:
     return 0.0, [int(part) if i % 2 else part for i, part in enumerate(parts)]
 
 
+def distinct_names(names: Iterable[str]) -> list[str]:
+    """The names, with "(2)", "(3)" and so on after those that repeat an earlier one."""
+    listed = list(names)
+    taken, repeats, distinct = set(listed), dict[str, int](), []
+    for name in listed:
+        own = name
+        while name in repeats and own in taken:
+            repeats[name] += 1
+            own = f"{name} ({repeats[name]})"
+        repeats.setdefault(name, 1)
+        taken.add(own)
+        distinct.append(own)
+    return distinct
+
+
 def counted(n: int, noun: str) -> str:
     """As in "1 answer" and "1,200 answers"."""
     return f"{n:,} {noun}{'' if n == 1 else 's'}"

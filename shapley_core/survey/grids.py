@@ -1,0 +1,180 @@
+"""Finds a grid of questions by brands among the columns, from their wordings and names."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from shapley_core.survey.batteries import parts_of
+from shapley_core.survey.preparation import Stack
+from shapley_core.survey.stacking import BRAND, is_no_brand
+from shapley_core.survey.survey import Survey
+from shapley_core.survey.words import distinct_names
+
+Template = tuple[str, ...]
+"""The parts of a heading, with a gap where the brand goes."""
+Slots = dict[Template, dict[str, str]]
+"""For each template, the column that each filler of its gap leads to."""
+
+_GAP = "\0"
+_INDEXED = re.compile(r"([A-Za-z]+\d*[a-z]?)(?:[_.#]?[rc]?(\d+))?[_.rc]+(\d+)")
+_MIN_QUESTIONS = 3
+"""An outcome and two drivers."""
+_CANDIDATES = 4
+
+
+@dataclass(frozen=True)
+class _Grid:
+    brands: list[str]
+    questions: Slots
+
+    def names(self) -> Iterator[str]:
+        for columns in self.questions.values():
+            yield from columns.values()
+
+
+def find_grid(survey: Survey) -> Stack | None:
+    """The survey's brand grid, ready for `Preparation.stack`; None if it has none."""
+    if survey.person is not None:
+        return None
+    labels = {name: survey.label(name) for name in survey.names}
+    labels = {name: label for name, label in labels.items() if not is_no_brand(label)}
+    if grid := _best(survey, _slots({name: parts_of(text) for name, text in labels.items()})):
+        return _stack(_with_worded_questions(grid, survey, labels))
+    indexed = {n: [p for p in m.groups() if p] for n in labels if (m := _INDEXED.fullmatch(n))}
+    if grid := _best(survey, _slots(indexed), numbered=True):
+        return _stack(_labelled(grid, labels))
+    grid = _best(survey, _slots_in_names([name for name in labels if name not in indexed]))
+    return _stack(_labelled(grid, labels)) if grid else None
+
+
+def _slots(parts: Mapping[str, Sequence[str]]) -> Slots:
+    slots: Slots = {}
+    for name, texts in parts.items():
+        for i, text in enumerate(texts if 1 < len(texts) < 8 else ()):
+            slots.setdefault((*texts[:i], _GAP, *texts[i + 1 :]), {}).setdefault(text, name)
+    return slots
+
+
+def _slots_in_names(names: Sequence[str]) -> Slots:
+    """Names such as easy_to_use_apple, cut once at each underscore or dot."""
+    slots: Slots = {}
+    for name in names:
+        for cut in list(re.finditer(r"(?<=[^\W_])[_.](?=[^\W_])", name))[:8]:
+            before, after = name[: cut.start()], name[cut.end() :]
+            if not after.isdigit() and not is_no_brand(after) and not is_no_brand(before):
+                slots.setdefault((before, _GAP), {})[after] = name
+                slots.setdefault((_GAP, after), {})[before] = name
+    return slots
+
+
+def _best(survey: Survey, slots: Slots, numbered: bool = False) -> _Grid | None:
+    """Of the ways to read the columns as a grid, the one most like a brand grid.
+
+    A question is answered in the same way for every brand, while the outcome and the attributes
+    usually differ. That tells brands from attributes, whichever comes first in a heading.
+    """
+    slots = {template: columns for template, columns in slots.items() if len(columns) > 1}
+    if numbered:
+        seeds = Counter(frozenset(c) for template, c in slots.items() if len(template) == 3)
+    else:
+        seeds = Counter(frozenset(columns) for columns in slots.values())
+    likely = sorted((s for s in seeds if seeds[s] > 1), key=lambda s: -seeds[s] * len(s))
+    ranked = []
+    for seed in likely[:_CANDIDATES]:
+        grid = _grown(seed, slots, exact=numbered)
+        if len(grid.questions) < _MIN_QUESTIONS:
+            continue
+        forms = [_forms(survey, columns) for columns in grid.questions.values()]
+        uniform = all(len(form) < 2 or max(form.values()) > 0.8 * form.total() for form in forms)
+        has_outcome = len({form.most_common(1)[0][0] for form in forms if form}) > 1
+        # The same items rated twice, as for importance and satisfaction, are not two brands.
+        if uniform and (len(grid.brands) > 2 or has_outcome):
+            length = sum(len(brand.split()) for brand in grid.brands) / len(grid.brands)
+            last = sum(template[-1] == _GAP for template in grid.questions) / len(grid.questions)
+            covered = len(list(grid.names()))
+            ranked.append(((covered, has_outcome, -round(length), last), grid))
+    return max(ranked, key=lambda entry: entry[0])[1] if ranked else None
+
+
+def _grown(seed: frozenset[str], slots: Slots, exact: bool) -> _Grid:
+    """Every question about these brands, and every other brand that most of them ask about.
+
+    A battery with one number, as Q4_2, joins a numbered grid only with exactly the same numbers.
+    """
+
+    def fits(template: Template, fillers: Mapping[str, str]) -> bool:
+        if exact and len(template) == 2:
+            return fillers.keys() == seed
+        return len(seed & fillers.keys()) > max(len(seed), len(fillers)) / 2
+
+    questions = {template: c for template, c in slots.items() if fits(template, c)}
+    asked = Counter(brand for columns in questions.values() for brand in columns)
+    brands = [brand for brand, n in asked.items() if n >= len(questions) / 2]
+    used: set[str] = set()
+    kept: Slots = {}
+    for template, columns in questions.items():
+        if own := {b: columns[b] for b in brands if b in columns and columns[b] not in used}:
+            kept[template] = own
+            used.update(own.values())
+    return _Grid(brands, kept)
+
+
+def _forms(survey: Survey, columns: Mapping[str, str]) -> Counter[tuple[bool, bool, bool]]:
+    """How a question's columns are answered: by tick or yes/no, on a short scale, or in text."""
+    answered = (survey[name] for name in columns.values() if survey[name].kind != "empty")
+    return Counter(
+        (c.kind == "binary", bool(c.scale and c.scale[1] <= 7), c.scoring.scores is None)
+        for c in answered
+    )
+
+
+def _with_worded_questions(grid: _Grid, survey: Survey, labels: Mapping[str, str]) -> _Grid:
+    """Adds questions that name the brand in a sentence, or have only the brand as their label."""
+    brands = sorted(grid.brands, key=len, reverse=True)
+    pattern = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, brands))})(?!\w)")
+    used = set(grid.names())
+    slots: Slots = {}
+    for name, label in labels.items():
+        if name not in used and len(found := set(pattern.findall(label))) == 1:
+            brand = found.pop()
+            wording = survey.headings[name].battery if label == brand else None
+            slots.setdefault((wording or pattern.sub("the brand", label),), {})[brand] = name
+    more = {template: c for template, c in slots.items() if len(c) > len(grid.brands) / 2}
+    return _Grid(grid.brands, more | grid.questions)
+
+
+def _labelled(grid: _Grid, labels: Mapping[str, str]) -> _Grid:
+    """A grid found by its names, with brands and questions called what their labels share."""
+
+    def shared(names: Sequence[str], unless: Sequence[str] = ()) -> list[str]:
+        wordings = [labels[name].split() if labels[name] != name else [] for name in names]
+        return [w for w in wordings[0] if w not in unless and all(w in other for other in wordings)]
+
+    everywhere = shared(list(grid.names()))
+    brands = []
+    for brand in grid.brands:
+        columns = [c[brand] for c in grid.questions.values() if brand in c]
+        words = " ".join(shared(columns, everywhere))
+        brands.append(words or (f"{BRAND} {brand}" if brand.isdigit() else brand))
+    renamed = dict(zip(grid.brands, distinct_names(brands), strict=True))
+    titles = distinct_names(
+        " ".join(shared(list(columns.values()), everywhere)).strip(" -–:")
+        or "_".join(part for part in template if part != _GAP)
+        for template, columns in grid.questions.items()
+    )
+    questions: Slots = {
+        (title,): {renamed[brand]: name for brand, name in columns.items()}
+        for title, columns in zip(titles, grid.questions.values(), strict=True)
+    }
+    return _Grid(list(renamed.values()), questions)
+
+
+def _stack(grid: _Grid) -> Stack:
+    """Each question is called by its own words, without a stem that it shares with others."""
+    texts = [[part for part in template if part != _GAP] for template in grid.questions]
+    uses = Counter(part for parts in texts for part in set(parts))
+    titles = [" - ".join([part for part in parts if uses[part] == 1] or parts) for parts in texts]
+    columns = [tuple(map(sources.get, grid.brands)) for sources in grid.questions.values()]
+    names = distinct_names([BRAND, *titles])[1:]
+    return Stack(brands=tuple(grid.brands), questions=dict(zip(names, columns, strict=True)))
