@@ -1,1 +1,30 @@
-"""The Compare screen."""
+"""The Compare screen: who differs, and what changed."""
+
+import streamlit as st
+
+from shapley_core.report.story.segments import SegmentStory
+from shapley_core.ui import analysis, segments, state
+from shapley_core.ui.exhibits import show
+from shapley_core.ui.refusals import shown_here
+
+result = analysis.need_result()
+left, right = st.columns([1, 3], gap="large")
+with left:
+    segments.choose()
+    segments.floors()
+with right, shown_here():
+    if comparison := analysis.comparison(result):
+        with left:
+            segments.waves(comparison)
+        story = SegmentStory(comparison)
+        show(story.table())
+        if len(story.modelled) > 1:
+            show(story.chart())
+        if result.fit.direction.any():
+            segments.performance()
+            show(story.scores(state.spec().performance))
+    else:
+        st.info(
+            "Drag in a column to see the shares for each of its groups, side by side. To compare "
+            "with a later wave that is in another file, add that file on the Data screen."
+        )

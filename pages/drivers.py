@@ -1,10 +1,23 @@
-"""The Drivers screen."""
+"""The Drivers screen: the picker, and the results as the choice changes."""
 
 import streamlit as st
 
-from shapley_core.ui import roles, state
+from shapley_core.ui import analysis, options, results, roles, state
+from shapley_core.ui.refusals import shown_here
 
 state.need_survey()
-left, right = st.columns([2, 3], gap="medium")
+left, right = st.columns([2, 3], gap="large")
 with left:
     roles.choose()
+    options.outcome_box()
+    options.method()
+result = None
+with right, shown_here():
+    if shares := analysis.current():
+        with st.container():
+            results.findings(shares)
+        result = results.chart(shares)
+    else:
+        results.next_step()
+if result:
+    results.more(result)

@@ -1,1 +1,24 @@
-"""The Export screen."""
+"""The Export screen: the deck, the workbook and the saved analysis."""
+
+import streamlit as st
+
+from shapley_core.report.story.catalogue import Story
+from shapley_core.ui import analysis, export, state
+from shapley_core.ui.refusals import shown_here
+
+shares = analysis.need_result()
+left, right = st.columns([5, 2], gap="large")
+with left:
+    st.subheader("Slides and their headlines", anchor=False)
+    result, comparison = analysis.with_intervals(shares), None
+    with shown_here():
+        comparison = analysis.comparison(shares)
+    story = Story(result, state.spec(), comparison)
+    with analysis.working("Preparing the slides"):
+        export.slides(story)
+with right:
+    buttons = st.container()
+    design = export.template()
+    with buttons:
+        export.downloads(story, design)
+    export.labels(result)

@@ -9,8 +9,10 @@ if TYPE_CHECKING:
     from shapley_core.analysis.api import analyze, compare
     from shapley_core.analysis.comparison import Comparison
     from shapley_core.analysis.result import Result
+    from shapley_core.analysis.saved import load_analysis
     from shapley_core.analysis.spec import Spec
     from shapley_core.analysis.worked import shapley_values
+    from shapley_core.report.exports import export
     from shapley_core.survey import Survey, add_wave, find_grid, read_survey
 
 __all__ = [
@@ -22,11 +24,13 @@ __all__ = [
     "add_wave",
     "analyze",
     "compare",
+    "export",
     "find_grid",
+    "load_analysis",
     "read_survey",
     "shapley_values",
 ]
-_HOMES = ("survey", "analysis.api", "analysis.worked")
+_HOMES = ("survey", "analysis.api", "analysis.worked", "analysis.saved", "report.exports")
 
 
 def __getattr__(name: str) -> Any:

@@ -24,7 +24,10 @@ MIN_BATTERY = 5
 
 @dataclass(frozen=True, eq=False)
 class Base:
+    source: Survey
+    """As it was read."""
     survey: Survey
+    """As the Spec prepares it."""
     spec: Spec
     roles: Roles
     rows: Ints
@@ -48,6 +51,8 @@ class Base:
     complete: int
     eligible: int
     """Rows with an outcome and a weight, of which `complete` have every answer."""
+    segment: str | None = None
+    """Where this is one segment of a base, such as "Region: North"."""
 
     @property
     def n(self) -> int:
@@ -76,7 +81,7 @@ class Base:
 
     @property
     def effective_people(self) -> float:
-        return effective(np.bincount(self.person, self.weights))
+        return effective(np.bincount(self.person, self.weights).astype(float))
 
     @property
     def weighted_n(self) -> float:
@@ -93,12 +98,16 @@ class Base:
     def scores(self, term: Term) -> Floats:
         return term.column.scores()[self.rows]
 
-    def where(self, keep: Flags) -> "Base":
+    def where(self, keep: Flags, segment: str) -> "Base":
         """Some of the rows, with the same columns and method."""
         weights = self.weights[keep]
-        columns = np.compress(keep, self.columns, axis=1)
         return replace(
-            self, rows=self.rows[keep], weights=weights / weights.mean(), columns=columns
+            self,
+            rows=self.rows[keep],
+            weights=weights / weights.mean(),
+            columns=np.compress(keep, self.columns, axis=1),
+            steps=(*self.steps, (segment, len(weights))),
+            segment=segment,
         )
 
     def check(self) -> None:
@@ -115,8 +124,8 @@ class Base:
             _require_pairs(self.roles.terms, answered, len(self.columns))
 
     @classmethod
-    def of(cls, survey: Survey, spec: Spec) -> "Base":
-        """`survey` is already prepared."""
+    def of(cls, source: Survey, spec: Spec) -> "Base":
+        survey = source.prepare(spec)
         roles = Roles.of(survey, spec)
         answered = np.array([term.answered() for term in roles.terms])
         weights = _weights(survey, spec)
@@ -159,7 +168,7 @@ class Base:
         game = Game(widths[held:-1], tuple(places for _, places in roles.groups))
         sole = (~answered[held:-1, eligible & (blanks == 1)]).sum(axis=1)
         base = cls(
-            survey, spec, roles, rows, weights / weights.mean(), columns, centre, spread,
+            source, survey, spec, roles, rows, weights / weights.mean(), columns, centre, spread,
             sum(widths[:held]), game, missing, model, tuple(steps), sole,
             int(complete.sum()), int(eligible.sum()),
         )  # fmt: skip
@@ -290,7 +299,7 @@ def _model(spec: Spec, outcome: Term, scores: Floats, missing: Missing) -> Model
         )
     if model != "linear" and missing == "pairwise":
         raise ChoiceError(
-            f"Pairwise handling of missing answers needs the linear model, and this one is {model}. "
+            f"Pairwise deletion needs the linear model, and this one is {model}. "
             "Choose EM, which also uses every answer."
         )
     return model

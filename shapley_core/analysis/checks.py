@@ -223,7 +223,7 @@ class _Checks:
                 else "borrow their shares from the drivers they move"
             )
             yield Finding(
-                f"{mentions(terms)} only {verb} with: once those are known, nothing unique is added."
+                f"{mentions(terms)} only {verb} with. Once those are known, nothing is added."
             )
 
     def straight_liners(self) -> Iterator[Finding]:

@@ -1,7 +1,7 @@
 """The same analysis in each segment or wave, and tests of what really differs."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -16,7 +16,7 @@ from shapley_core.analysis.result import Result
 from shapley_core.analysis.spec import Segments
 from shapley_core.analysis.uncertainty import LEVEL
 from shapley_core.engine import pool
-from shapley_core.engine.kernels import Flags, Floats, Ints
+from shapley_core.engine.kernels import Floats, Ints
 from shapley_core.errors import ChoiceError, DataError, LimitError
 
 MAX_GROUPS = 100
@@ -30,9 +30,7 @@ class Group:
     """A segment that is large enough to show."""
 
     name: str
-    keep: Flags
-    """Its rows of the overall base."""
-    people: int
+    base: Base
     fit: Fit | None
     """None where it is too small to model."""
     withheld: bool
@@ -41,9 +39,10 @@ class Group:
 
 @dataclass(frozen=True)
 class _Estimate:
-    """Shares as arcsine roots, whose variance depends little on their size, less their bias."""
+    """Shares as arcsine roots, whose variance depends little on their size."""
 
-    value: Floats
+    shares: Floats
+    bias: Floats
     variance: Floats
     people: float
 
@@ -55,11 +54,10 @@ def _angle(shares: Floats) -> Floats:
 def false_discovery(p_values: Floats) -> Floats:
     """Benjamini and Hochberg's adjusted p-values. NaN is no test."""
     tested = np.flatnonzero(~np.isnan(p_values))
-    order = tested[np.argsort(-p_values.flat[tested])]
+    order = tested[np.argsort(-p_values[tested])]
     adjusted = p_values.copy()
-    adjusted.flat[order] = np.minimum.accumulate(
-        p_values.flat[order] * len(order) / np.arange(len(order), 0, -1)
-    )
+    ranks = np.arange(len(order), 0, -1)
+    adjusted[order] = np.minimum.accumulate(p_values[order] * len(order) / ranks)
     return adjusted
 
 
@@ -73,43 +71,32 @@ class Comparison:
         timed = self.column.kind == "date" or bool(_WAVE.search(self.column.name))
         self.waves = timed if segments.waves is None else segments.waves
         self.min_to_model = segments.min_to_model or max(50, 3 * base.game.size)
+        self._resamples = min(overall.spec.resamples, RESAMPLES)
+
         codes, names = self._codes()
-        people = {
-            code: len(np.unique(base.person[codes == code])) for code in np.unique(codes).tolist()
-        }
-        shown = [
-            code for code, count in people.items() if code >= 0 and count >= segments.min_to_show
-        ]
-        self.hidden = len(set(people) - {-1}) - len(shown)
-        """How many groups are too small to show."""
+        people = pd.Series(base.person).groupby(codes).nunique()
+        shown = people[(people.index >= 0) & (people >= segments.min_to_show)]
         if len(shown) < 2:
             raise DataError(
                 f"“{segments.by}” has fewer than two groups of {segments.min_to_show} or more "
                 "people in the base. Compare by a column such as region, brand or wave."
             )
-        unseen, withheld = sum(people.values()) - sum(people[code] for code in shown), None
-        if 0 < unseen < segments.min_to_show:
-            withheld = min(shown, key=people.__getitem__)
-        self._grouped = codes >= 0
-        self._count = min(overall.spec.resamples, RESAMPLES)
+        self.hidden = int((people.index >= 0).sum()) - len(shown)
+        """How many groups are too small to show."""
+        exposed = 0 < people.sum() - shown.sum() < segments.min_to_show
+
         self.groups: list[Group] = []
-        self._against: list[Floats | None] = []
-        estimates: list[tuple[_Estimate, _Estimate] | None] = []
-        previous = None
-        for code in pool.stages(shown):
-            keep = codes == code
-            fit = self._fit(keep) if people[code] >= self.min_to_model else None
-            self.groups.append(Group(names[code], keep, people[code], fit, code == withheld))
-            own = self._estimate(fit, code + 1) if fit and self._count > 1 else None
-            if self.waves:
-                other, previous = previous, (fit, own) if fit else previous
-            elif rest := fit and self._fit(self._grouped & ~keep):
-                other = (rest, self._scaled(rest) if own else None)
-            else:
-                other = None
-            self._against.append(other[0].shares if fit and other and other[0] else None)
-            estimates.append((own, other[1]) if own and other and other[1] else None)
-        self._p_values = np.array([self._test(pair) for pair in estimates])
+        tests, other = [], None
+        for code in pool.stages(shown.index.tolist()):
+            part = base.where(codes == code, f"{self.column.short_label}: {names[code]}")
+            fit = self._fit(part)
+            self.groups.append(Group(names[code], part, fit, exposed and code == shown.idxmin()))
+            own = self._estimate(fit, code + 1) if fit else None
+            if own and not self.waves:
+                other = self._rest(base.where((codes >= 0) & (codes != code), "The rest"))
+            tests.append(self._test(own, other))
+            other = own or other
+        self._difference, self._p_values = np.concatenate(tests, axis=1)
 
     def _codes(self) -> tuple[Ints, list[str]]:
         rows = self.overall.base.rows
@@ -130,90 +117,85 @@ class Comparison:
             )
         return np.asarray(codes, dtype=np.int64), names
 
-    def _fit(self, keep: Flags) -> Fit | None:
+    def _fit(self, base: Base) -> Fit | None:
         """None where these rows cannot support the model."""
-        if not keep.any():
+        if base.people < self.min_to_model:
             return None
-        base = self.overall.base.where(keep)
         try:
             base.check()
-            return Fit(base) if base.people >= self.min_to_model else None
+            return Fit(base)
         except DataError:
             return None
 
     def _resampled(self, fit: Fit, stream: int) -> _Estimate:
-        """With the bias as its value."""
-        angles = _angle(fit.resample(self._count, self.overall.spec.seed + stream).shares)
-        bias = angles.mean(axis=0) - _angle(fit.shares)
-        return _Estimate(bias, angles.var(axis=0, ddof=1), fit.base.effective_people)
+        bias = variance = np.full(len(fit.shares), np.nan)
+        if self._resamples > 1:
+            angles = _angle(fit.resample(self._resamples, self.overall.spec.seed + stream).shares)
+            bias, variance = angles.mean(axis=0) - _angle(fit.shares), angles.var(axis=0, ddof=1)
+        return _Estimate(fit.shares, bias, variance, fit.base.effective_people)
 
     @cached_property
     def _pooled(self) -> _Estimate:
         return self._resampled(self.overall.fit, 0)
 
-    def _scaled(self, fit: Fit) -> _Estimate:
-        """For a large part of the base: the whole's bias and variance, scaled to its size."""
-        scale = self.overall.base.effective_n / fit.base.effective_n
-        value = _angle(fit.shares) - self._pooled.value * scale
-        return _Estimate(value, self._pooled.variance * scale, fit.base.effective_people)
-
     def _estimate(self, fit: Fit, stream: int) -> _Estimate:
-        """A group's own resamples. Their variance is low just when its share is off by chance, so
-        it is never taken to be under what a random group of its size would have."""
+        """From a group's own resamples. Their variance tends to be low just when a share is off by
+        chance, so it is never taken to be under that of a random group of the same size."""
         own = self._resampled(fit, stream)
         floor = self._pooled.variance * self._pooled.people / own.people
+        return replace(own, variance=np.maximum(own.variance, floor))
+
+    def _rest(self, base: Base) -> _Estimate | None:
+        """Most of the base has the whole's bias and variance, scaled to its size."""
+        fit, scale = self._fit(base), self.overall.base.effective_n / base.effective_n
+        if fit is None:
+            return None
+        if scale > 1.5:
+            return self._estimate(fit, MAX_GROUPS + 1)
+        pooled = self._pooled
         return _Estimate(
-            _angle(fit.shares) - own.value, np.maximum(own.variance, floor), own.people
+            fit.shares, pooled.bias * scale, pooled.variance * scale, base.effective_people
         )
 
-    def _test(self, pair: tuple[_Estimate, _Estimate] | None) -> Floats:
-        if pair is None:
-            return np.full(self.overall.base.game.size, np.nan)
-        own, other = pair
-        statistic = np.abs(own.value - other.value) / np.sqrt(own.variance + other.variance + 1e-12)
-        freedom = 1 / (1 / self._count + 1 / min(own.people, other.people))
-        return np.asarray(2 * stdtr(freedom, -statistic))
-
-    def base_of(self, group: Group) -> Base:
-        return group.fit.base if group.fit else self.overall.base.where(group.keep)
+    def _test(self, own: _Estimate | None, other: _Estimate | None) -> Floats:
+        """Each driver's difference in share, and its p-value."""
+        if own is None or other is None:
+            return np.full((2, self.overall.base.game.size), np.nan)
+        gap = _angle(own.shares) - own.bias - _angle(other.shares) + other.bias
+        statistic = np.abs(gap) / np.sqrt(own.variance + other.variance + 1e-12)
+        freedom = 1 / (1 / max(self._resamples, 1) + 1 / min(own.people, other.people))
+        return np.array([own.shares - other.shares, 2 * stdtr(freedom, -statistic)])
 
     def priorities(self, group: Group, measure: Measure) -> pd.DataFrame:
         """The group's own scores, against its own shares or else the overall ones."""
-        fit = self.overall.fit
-        shares = (group.fit or fit).shares
+        fit, least = self.overall.fit, self.segments.min_to_show
         return priorities.table(
-            self.base_of(group), shares, fit.direction, measure, self.segments.min_to_show
+            group.base, (group.fit or fit).shares, fit.direction, measure, least
         )
 
     def scores(self, measure: Measure) -> pd.DataFrame:
         """Drivers × groups: performance from 0 to 100, NaN where it may not be shown."""
         found = {
-            g.name: self.priorities(g, measure)["performance"]
-            for g in self.groups
-            if not g.withheld
+            group.name: self.priorities(group, measure)["performance"]
+            for group in self.groups
+            if not group.withheld
         }
-        return pd.DataFrame(
-            found, self.overall.table.index, [group.name for group in self.groups], dtype=float
-        )
+        names = [group.name for group in self.groups]
+        return pd.DataFrame(found, self.overall.table.index, names, dtype=float)
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        overall, size = self.overall, self.overall.base.game.size
-        shares = np.array([(group.fit or overall.fit).shares for group in self.groups])
-        against = np.array([np.full(size, np.nan) if one is None else one for one in self._against])
-        adjusted = false_discovery(self._p_values).ravel()
-        index = pd.MultiIndex.from_product(
-            [[group.name for group in self.groups], overall.spec.drivers],
-            names=["segment", "driver"],
-        )
+        overall, adjusted = self.overall, false_discovery(self._p_values)
+        names, drivers = [group.name for group in self.groups], overall.spec.drivers
         columns = {
-            "share": shares.ravel(),
-            "difference": (shares - against).ravel(),
+            "share": np.concatenate([(group.fit or overall.fit).shares for group in self.groups]),
+            "difference": self._difference,
             "p_value": adjusted,
             "significant": adjusted < LEVEL,
-            "modelled": np.repeat([group.fit is not None for group in self.groups], size),
+            "modelled": np.repeat([group.fit is not None for group in self.groups], len(drivers)),
             "performance": self.scores(overall.spec.performance).to_numpy().T.ravel(),
         }
+        index = pd.MultiIndex.from_product([names, drivers], names=["segment", "driver"])
         return pd.DataFrame(columns, index)
 
     def __repr__(self) -> str:

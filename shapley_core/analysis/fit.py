@@ -88,10 +88,10 @@ class Fit:
 
     @cached_property
     def direction(self) -> Ints:
-        """The sign of each driver's correlation with the outcome; 0 for a categorical or constant."""
+        """The sign of each driver's link with the outcome; 0 for a categorical or constant."""
         first = self.base.game.starts[:-1]
-        signed = [not driver.categorical for driver in self.base.roles.drivers]
-        signed = signed & (np.diag(self.matrix)[first] > 1e-10)
+        scored = [not driver.categorical for driver in self.base.roles.drivers]
+        signed = (np.diag(self.matrix)[first] > 1e-10) & scored
         return np.where(signed, np.where(self.matrix[first, -1] < 0, -1, 1), 0)
 
     @cached_property

@@ -41,20 +41,19 @@ def mean(values: Floats, weights: Floats, least: int = 1) -> float:
     )
 
 
-def performance(term: Term, base: Base, direction: int, measure: Measure, least: int = 1) -> float:
-    """From 0 to 100: the mean's place on the scale, or the percent in the top box.
+def top_box(low: float, high: float) -> float:
+    """Where the top box starts: the best two of 4 to 11 points, or else the best quarter."""
+    steps = high - low
+    return high - 1 if 3 <= steps <= 10 and steps % 1 == 0 else low + 0.75 * steps
 
-    The top box is the best two points of a scale of 4 to 11, the best of a shorter one, and
-    otherwise the best quarter.
-    """
+
+def performance(term: Term, base: Base, direction: int, measure: Measure, least: int = 1) -> float:
+    """From 0 to 100: the mean's place on the scale, or the percent in the top box."""
     placed = position(term, base, direction)
     if measure == "top_box":
         low, high = ends(term)
-        steps = high - low
-        two_points = term.column.kind == "scale" and 3 <= steps <= 10
-        placed = np.where(
-            np.isnan(placed), np.nan, placed >= (1 - 1 / steps if two_points else 0.75) - 1e-9
-        )
+        start = (top_box(low, high) - low) / (high - low)
+        placed = np.where(np.isnan(placed), np.nan, placed >= start - 1e-9)
     return 100 * mean(placed, base.weights, least)
 
 
@@ -80,7 +79,7 @@ def table(
     found = pd.DataFrame(list(rows.values()), pd.Index(rows, name="driver"), columns).dropna()
     important = found["share"] >= found["share"].mean()
     strong = found["performance"] >= found["performance"].mean()
-    found["quadrant"] = np.array(QUADRANTS)[(2 * ~important + strong).to_numpy(dtype=int)]
+    quadrant = (2 * ~important + strong).to_numpy(dtype=int)
+    found["quadrant"] = np.array(QUADRANTS)[quadrant]
     found["priority"] = found["share"] * (100 - found["performance"]) / 100
-    order = np.lexsort([-found["priority"].to_numpy(), found["quadrant"].map(QUADRANTS.index)])
-    return found.iloc[order]
+    return found.iloc[np.lexsort([-found["priority"].to_numpy(), quadrant])]

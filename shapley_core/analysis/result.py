@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from shapley_core.analysis import penalty_reward, priorities
-from shapley_core.analysis.robustness import Robustness, rerun
-from shapley_core.analysis.priorities import Measure
 from shapley_core.analysis.base import Base
 from shapley_core.analysis.checks import Finding, run_checks
 from shapley_core.analysis.dominance import Details
 from shapley_core.analysis.fit import Fit
+from shapley_core.analysis.priorities import Measure
+from shapley_core.analysis.robustness import Robustness, rerun
 from shapley_core.analysis.spec import Missing, Model, Spec
 from shapley_core.analysis.uncertainty import LEVEL, Uncertainty, interval, leads
 from shapley_core.analysis.what_if import Prediction, Predictor
@@ -32,7 +32,7 @@ class Result:
     @classmethod
     def of(cls, survey: Survey, spec: Spec) -> "Result":
         """The shares alone, for a survey as it was read."""
-        return cls(Fit(Base.of(survey.prepare(spec), spec)))
+        return cls(Fit(Base.of(survey, spec)))
 
     def with_intervals(self) -> "Result":
         spec = self.spec
@@ -82,6 +82,10 @@ class Result:
     @property
     def error(self) -> float:
         return self.fit.solution.error
+
+    def settled(self, spec: Spec) -> Spec:
+        """`spec` with this result's method in place of "auto", so that a later wave keeps it."""
+        return spec.with_(model=self.model, missing=self.missing)
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -172,7 +176,7 @@ class Result:
         return self.details.cross_checks
 
     def r2_table(self) -> dict[tuple[str, ...], float]:
-        """The R² of every subset of a few drivers, by their labels, as `shapley_values` takes it."""
+        """The R² of every subset of a few drivers, as `shapley_values` takes it."""
         labels = list(self.table["label"])
         if len(labels) > MAX_PREDICTORS:
             raise LimitError(

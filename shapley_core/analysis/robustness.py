@@ -30,7 +30,7 @@ class Robustness:
 
 def _alternatives(base: Base) -> dict[str, Spec]:
     spec = base.spec.with_(missing=base.missing, model=base.model)
-    found = {}
+    found: dict[str, Spec] = {}
     if base.complete < base.eligible:
         found |= {
             name: spec.with_(missing=key) for key, name in _METHODS.items() if key != base.missing
@@ -54,7 +54,7 @@ def rerun(fit: Fit) -> Robustness:
     fits = {"As analysed": fit}
     for name, spec in pool.stages(list(_alternatives(fit.base).items())):
         try:
-            base = Base.of(fit.base.survey, spec)
+            base = Base.of(fit.base.source, spec)
             if base.n >= min(5 * base.game.size, fit.base.n / 2):
                 fits[name] = Fit(base)
         except ShapleyError:

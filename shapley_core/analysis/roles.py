@@ -1,5 +1,6 @@
 """Check that the columns asked for can play their roles, and give each driver its part."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -23,11 +24,8 @@ class Term:
     name: str
     """As the user wrote it."""
     column: Column
+    label: str
     categorical: bool = False
-
-    @property
-    def label(self) -> str:
-        return self.column.short_label
 
     @property
     def mention(self) -> str:
@@ -75,13 +73,18 @@ class Roles:
         _one_role_each(survey, spec, spec.outcome)
         categorical = {survey.resolve(name) for name in spec.categorical}
 
+        labels = Counter(survey[name].short_label for name in spec.drivers)
+
         def term(name: str) -> Term:
             column = survey[name]
             unordered = column.kind in ("category", "text", "date")
-            return Term(name, column, unordered or column.name in categorical)
+            label = column.short_label
+            if labels[label] > 1:
+                label = f"{label} ({column.name})"
+            return Term(name, column, label, unordered or column.name in categorical)
 
         drivers = tuple(map(term, spec.drivers))
-        outcome = Term(spec.outcome, survey[spec.outcome])
+        outcome = Term(spec.outcome, survey[spec.outcome], survey[spec.outcome].short_label)
         if outcome.column.kind in ("category", "text"):
             raise DataError(
                 f"The outcome {outcome.mention} is text with no known order. Put its answers in "

@@ -59,7 +59,7 @@ class _Checked:
     def _never_falls(self) -> None:
         for i, name in enumerate(self.names):
             after = self.r2[np.arange(len(self.r2)) | 1 << i]
-            for bits in np.flatnonzero(after < self.r2 - _ROUNDING)[:1]:
+            for bits in np.flatnonzero(after < self.r2 - _ROUNDING)[:1].tolist():
                 raise DataError(
                     f"R² falls from {self.r2[bits]:g} to {after[bits]:g} when {name} is added to "
                     f"{_named(self.members(bits))}. That is impossible: a model can always ignore "
@@ -97,7 +97,7 @@ def gains(table: Table, name: str) -> pd.DataFrame:
     weights = entry_weights(size)[subsets[before].sum(axis=1)]
     return pd.DataFrame(
         {
-            "before": [checked.members(bits) for bits in before],
+            "before": [checked.members(int(bits)) for bits in before],
             "without": without,
             "with_": with_,
             "gain": with_ - without,

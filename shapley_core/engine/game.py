@@ -62,8 +62,11 @@ def entry_weights(players: int) -> Floats:
 
 def all_subsets(players: int, start: int = 0, stop: int | None = None) -> Flags:
     """Row i holds the players whose bits are set in start + i."""
-    numbers = np.arange(start, 2**players if stop is None else stop)
-    return (numbers[:, None] >> np.arange(players)) & 1 == 1
+    return _members(np.arange(start, 2**players if stop is None else stop), players)
+
+
+def _members(numbers: Ints, players: int) -> Flags:
+    return np.asarray((numbers[:, None] >> np.arange(players)) & 1 == 1)
 
 
 def latin_square(players: int, rng: np.random.Generator) -> Ints:
@@ -122,7 +125,7 @@ def exact_design(game: Game) -> Design:
     credit = np.zeros((len(numbers), game.size))
     for number, driver, signed in terms:
         credit[np.searchsorted(numbers, number), driver] = signed
-    subsets = (numbers[:, None] >> np.arange(game.size)) & 1 == 1
+    subsets = _members(numbers, game.size)
     order = np.lexsort(np.logical_xor.accumulate(subsets[:, ::-1], axis=1)[:, ::-1].T)
     return Design(subsets[order], credit[order])
 

@@ -38,7 +38,8 @@ def kernel(function: Function) -> Function:
 
 def step(function: Function) -> Function:
     """A part of a kernel, compiled into its callers."""
-    return cast(Function, njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
+    options: dict[str, Any] = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True}
+    return cast(Function, njit(**options)(function))
 
 
 @step

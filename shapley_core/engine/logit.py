@@ -236,7 +236,7 @@ class Logit:
         return np.asarray(drift > max(1.0, 0.25 * drift.max()))
 
     def information(self, parameters: Floats) -> tuple[Floats, Floats]:
-        """Minus the Hessian of the full model, and each distinct row's score as [parameter, row]."""
+        """Minus the full model's Hessian, and each distinct row's score as [parameter, row]."""
         size, rows = len(parameters), len(self.weights)
         hessian = np.zeros((size, size))
         _evaluate(

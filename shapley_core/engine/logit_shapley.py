@@ -57,13 +57,14 @@ class LogitGame:
         if not self.can_enumerate(self.game):
             return self._sample(matrix, seed)
         design = exact_design(self.game)
-        importance, credited = np.zeros(self.game.size), 0.0
+        importance = np.zeros(self.game.size)
+        credited = np.zeros((self.game.size, len(self.model.weights)))
         batches = self._batches(len(design.subsets))
         parts = pool.run(lambda b: self.fit(design.subsets[b], design.credit[b]), batches)
         for batch, fits in zip(batches, parts, strict=True):
             importance += fits.r2 @ design.credit[batch]
-            credited = credited + fits.credited
-        return Solution(np.maximum(importance, 0.0)), np.asarray(credited)
+            credited += fits.credited
+        return Solution(np.maximum(importance, 0.0)), credited
 
     def _batches(self, count: int) -> list[slice]:
         return pool.slices(count, int(np.clip(2**18 // len(self.model.weights), 16, 128)))
@@ -81,13 +82,14 @@ class LogitGame:
             return (fits.r2 - ratio * straight) @ design.credit, fits.credited
 
         differences, noise = [], []
-        credited: Floats | float = 0.0
+        credited = np.zeros((game.size, len(self.model.weights)))
         while True:
             orders = entry_orders(game, rng)
             square = np.empty((game.size, game.size))
             walks = pool.run(lambda order: walk(order_design(order)), list(orders))
             for row, (difference, rows) in enumerate(walks):
-                square[row], credited = difference, credited + rows
+                square[row] = difference
+                credited += rows
             differences.append(square)
             if game.is_plain:
                 # Every driver meets every place once, so a place's own effect is no error.
@@ -103,7 +105,7 @@ class LogitGame:
             enough = ENOUGH_ERROR if work > _QUICK_WORK else linear.TARGET_ERROR
             if (count >= 30 and error < enough) or work > _MOST_WORK or count > 20_000:
                 solution = Solution(total * sampling.proportions(values), False, error)
-                return solution, np.asarray(credited) / count
+                return solution, credited / count
 
     def additions(self) -> subsets.Additions:
         """Every subset's fit and additions, indexed by the subset's bits; themes aside."""
@@ -130,4 +132,4 @@ def root_change(model: Logit, credited: Floats, weights: Floats, draws: Draws) -
     """
     mean, share = credited @ model.weights, weights / weights.sum()
     shift = draws.totals((credited[j, model.distinct] - mean[j]) * share for j in range(len(mean)))
-    return 1 + np.divide(shift, 2 * mean, out=np.zeros_like(shift), where=mean > 1e-12)
+    return np.asarray(1 + shift / np.where(mean > 1e-12, 2 * mean, np.inf))

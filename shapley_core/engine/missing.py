@@ -204,7 +204,7 @@ class EM(_Refitted):
         for _ in range(_MAX_ROUNDS // 20 if slack else _MAX_ROUNDS):
             precision = self._precision if current is start and slack else _precision(current)
             new = (sums + self._step(self._rows, weights, precision)[0]) / sums[0, 0]
-            change, current = np.linalg.norm(new - current), new
+            change, current = float(np.linalg.norm(new - current)), new
             rate = min(change / before, 0.99) if before else 0.99
             if change * rate / (1 - rate) < max(slack * np.linalg.norm(new - start), 1e-9):
                 break

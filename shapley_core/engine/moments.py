@@ -47,7 +47,7 @@ class Draws:
 
     @property
     def unit(self) -> Ints:
-        return self.place % self.counts.shape[1]
+        return self.place % int(self.counts.shape[1])
 
     def totals(self, values: Iterable[Floats]) -> Floats:
         """Each resample's sum of each column of values, as [resample, column]."""
@@ -111,7 +111,7 @@ def covariance(sums: Floats) -> Floats:
 
 
 def correlation(covariances: Floats) -> Floats:
-    """A column that does not vary, on the scale of about 1 that columns are given, becomes zeros."""
+    """Columns are on a scale of about 1. One that does not vary becomes zeros."""
     variance = np.diagonal(covariances, axis1=-2, axis2=-1)
     scale = np.where(variance > 1e-12, 1 / np.sqrt(np.maximum(variance, 1e-12)), 0.0)
     return np.asarray(covariances * scale[..., :, None] * scale[..., None, :])

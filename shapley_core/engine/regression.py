@@ -20,7 +20,8 @@ def power(matrices: Floats, exponent: float) -> Floats:
 def coefficients(matrices: Floats) -> Floats:
     """Quick enough for every resample: a vanishing ridge stands in for the pseudo-inverse."""
     ridge = NOTHING_LEFT * np.eye(matrices.shape[-1] - 1)
-    return np.linalg.solve(matrices[..., :-1, :-1] + ridge, matrices[..., :-1, -1:])[..., 0]
+    solved = np.linalg.solve(matrices[..., :-1, :-1] + ridge, matrices[..., :-1, -1:])
+    return np.asarray(solved[..., 0], dtype=np.float64)
 
 
 def other_measures(matrix: Floats) -> dict[str, Floats]:

@@ -123,7 +123,8 @@ def proportions(amounts: Floats) -> Floats:
     """Each row rebased to 1. A row of zeros is split evenly."""
     total = amounts.sum(axis=-1, keepdims=True)
     even = np.full_like(amounts, 1 / amounts.shape[-1])
-    return np.divide(amounts, total, out=even, where=total > 0)
+    np.divide(amounts, total, out=even, where=total > 0)
+    return even
 
 
 def worst_error(estimates: Floats, mean: Floats | None = None) -> float:

@@ -254,7 +254,7 @@ def _mean_gains(
         [float(comb(len(inner) - 1, s)) for s in range(len(inner))],
     )
     gains = (holding[..., 1:] - (every - holding)[..., :-1]) / subsets
-    return np.maximum(gains[:, np.argsort(order)], 0.0)
+    return np.asarray(gains[:, np.argsort(order)].clip(0.0))
 
 
 def _tree(game: Game, inner: tuple[int, ...], outer: list[tuple[int, ...]]) -> _Tree:

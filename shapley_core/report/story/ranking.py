@@ -1,0 +1,157 @@
+"""The shares themselves: ranking, waterfall, themes and table."""
+
+from dataclasses import replace
+
+from shapley_core.analysis.result import Result
+from shapley_core.report.exhibit import Bars, Cell, Table, Waterfall
+from shapley_core.report.story import wording
+from shapley_core.report.story.numbers import cell, percent
+from shapley_core.report.story.shares import Shares
+from shapley_core.report.story.wording import quote
+
+_READ_SHARES = (
+    "Each bar is a driver’s share of what all the drivers together explain, averaged over every "
+    "order in which they could enter the model. The shares add up to 100%. They show what is "
+    "linked with the outcome, and do not prove cause."
+)
+_LINES = "Lines show 95% intervals."
+
+
+def ranking(result: Result) -> Bars:
+    shares, known = Shares.of(result), result.uncertainty is not None
+    return Bars(
+        key="ranking",
+        name="Ranking",
+        headline=shares.leader(result.ties.to_numpy() if known else None),
+        footnote=wording.footnote(result, _LINES if known else None, *shares.notes()),
+        how_to_read=wording.sentences(
+            _READ_SHARES,
+            "The line on a bar is its 95% interval. Drivers are tied where the interval for the "
+            "gap between them includes zero." * known,
+        ),
+        measure=wording.SHARE,
+        bars=shares.ranked(),
+    )
+
+
+def waterfall(result: Result) -> Waterfall:
+    shares = Shares.of(result)
+    return Waterfall(
+        key="waterfall",
+        name="Waterfall to 100%",
+        headline=shares.concentration(),
+        footnote=wording.footnote(result, *shares.notes()),
+        how_to_read="Each step adds one driver’s share of importance, largest first, up to 100%.",
+        measure=wording.SHARE,
+        steps=shares.steps(),
+    )
+
+
+def explained(result: Result) -> Waterfall:
+    shares, name = Shares.of(result), wording.fit_name(result)
+    who = "The drivers and controls" if result.base.roles.controls else "The drivers"
+    what = "variation" if result.model == "linear" else "uncertainty"
+    return Waterfall(
+        key="explained",
+        name="Waterfall to R²",
+        headline=f"{who} explain {result.r2:.0%} of the {what} in the outcome",
+        footnote=wording.footnote(result, *shares.notes()),
+        how_to_read=f"Each step is the part of the outcome that one driver explains. They add up "
+        f"to the model’s {name}. The rest is down to chance, or to things that were not asked.",
+        measure=f"Part of the outcome explained ({name}, %)",
+        steps=shares.steps((result.r2_controls, name)),
+    )
+
+
+def _theme_shares(result: Result) -> Shares:
+    """Themes take the items' rounding, so that both charts show the same figures."""
+    themes, roles = result.themes, result.base.roles
+    named = len(roles.themes)
+    labels = [
+        name if i < named else roles.drivers[own[0]].label
+        for i, (name, own) in enumerate(roles.groups)
+    ]
+    ends = themes[["share_low", "share_high"]].to_numpy() if result.uncertainty else None
+    importance, decimals = themes["importance"].to_numpy(), Shares.of(result).decimals
+    return Shares(labels, importance, [1] * len(labels), intervals=ends, fixed_decimals=decimals)
+
+
+def themes(result: Result) -> Bars:
+    shares, known = _theme_shares(result), result.uncertainty is not None
+    return Bars(
+        key="themes",
+        name="Themes",
+        headline=shares.leader(result.theme_ties.to_numpy() if known else None, "theme"),
+        footnote=wording.footnote(result, _LINES if known else None),
+        how_to_read="Importance is first split between the themes, each counted as one driver, so "
+        "a theme gains nothing from having more items.",
+        subject="Theme",
+        measure=wording.SHARE,
+        bars=shares.ranked(),
+    )
+
+
+def themes_and_items(result: Result) -> Bars:
+    items, whole, roles = Shares.of(result), _theme_shares(result), result.base.roles
+    bars, order, headings = items.bars(), items.order, whole.bars()
+    named = [i for i in whole.order if i < len(roles.themes)]
+    rows = [
+        replace(bars[item], theme=f"{headings[i].label}: {headings[i].text}")
+        for i in named
+        for item in order
+        if item in roles.groups[i][1]
+    ]
+    alone = [i for i in order if not any(i in own for own in roles.themes.values())]
+    heading = f"In no theme: {percent(items.shown[alone].sum(), items.decimals)}"
+    rows += [replace(bars[i], theme=heading) for i in alone]
+    top, first = headings[named[0]], rows[0]
+    return Bars(
+        key="theme_items",
+        name="Themes and their items",
+        headline=f"{quote(top.label)} takes {top.text}, of which {quote(first.label)} is "
+        f"{first.text.split()[0]}",
+        footnote=wording.footnote(result, _LINES if result.uncertainty else None, *items.notes()),
+        how_to_read="Importance is split between the themes first, and then among each theme’s "
+        "items (Owen values), so the items add up to their theme.",
+        measure=wording.SHARE,
+        bars=tuple(rows),
+    )
+
+
+def table(result: Result) -> Table:
+    shares, found, known = Shares.of(result), result.table, result.uncertainty is not None
+    columns = ["Driver", "Share", f"Importance ({wording.fit_name(result)})", "Direction"]
+    if known:
+        columns += ["95% from", "95% to", "Possible ranks", "Chance of top three", "Beyond noise"]
+    rows, shown = [], shares.shown
+    for i in shares.order:
+        row = found.iloc[i]
+        cells = [
+            Cell(row["label"]),
+            Cell(percent(shown[i], shares.decimals), float(row["share"]), strong=True),
+            cell(row["importance"], ".3f"),
+            Cell(("None", "Positive", "Negative")[row["direction"]]),
+        ]
+        if known:
+            ranks = dict.fromkeys(map(str, (row["rank_low"], row["rank_high"])))
+            cells += [
+                *(cell(row[end], ".1f", "%") for end in ("share_low", "share_high")),
+                Cell(" to ".join(ranks)),
+                cell(100 * row["top_three"], ".0f", "%"),
+                Cell("No" if row["noise"] else "Yes"),
+            ]
+        rows.append(tuple(cells))
+    real = len(found) - int(found["noise"].sum()) if known else 0
+    count = f"All {real}" if real == len(found) else f"{real} of the {len(found)}"
+    return Table(
+        key="table",
+        name="Table of shares",
+        headline=f"{count} drivers have a link with the outcome beyond noise"
+        if known and len(found) > 1
+        else "Each driver’s share of importance",
+        footnote=wording.footnote(result),
+        how_to_read="Importance is the driver’s part of the model’s fit, and share is the same "
+        "rebased to 100. Drivers whose possible ranks overlap may change places in another sample.",
+        columns=tuple(columns),
+        rows=tuple(rows),
+    )

@@ -1,0 +1,207 @@
+"""Who differs, and what changed."""
+
+from functools import cached_property
+
+import numpy as np
+
+from shapley_core.analysis.comparison import Comparison
+from shapley_core.analysis.priorities import Measure
+from shapley_core.report.exhibit import Cell, Series, SeriesChart, Table
+from shapley_core.report.story import numbers, wording
+from shapley_core.report.story.numbers import BLANK, cell, percent
+from shapley_core.report.story.shares import Shares
+from shapley_core.report.story.wording import quote
+from shapley_core.survey.words import counted
+
+MAX_SERIES, MAX_BARS = 6, 30
+BORROWED = "*"
+
+
+class SegmentStory:
+    def __init__(self, comparison: Comparison) -> None:
+        self.comparison, self.groups = comparison, comparison.groups
+        self.overall = Shares.of(comparison.overall)
+        self.by = comparison.column.short_label
+        self.share, self.difference, self.p_value, self.significant = (
+            comparison.table[name].to_numpy().reshape(len(self.groups), -1)
+            for name in ("share", "difference", "p_value", "significant")
+        )
+        self.modelled = [i for i, group in enumerate(self.groups) if group.fit]
+
+    @cached_property
+    def _cells(self) -> list[list[Cell]]:
+        """[group][driver], rounded so that each group adds up to 100."""
+        decimals, peak, found = self.overall.decimals, self.share.max(), []
+        for g, group in enumerate(self.groups):
+            shown = numbers.rounded_in_groups(self.share[g], self.overall.groups, decimals)
+            marks = np.where(self.significant[g], np.where(self.difference[g] > 0, " ▲", " ▼"), "")
+            found.append(
+                [
+                    Cell(
+                        percent(text, decimals) + mark,
+                        share,
+                        share / peak if group.fit else None,
+                        bool(mark),
+                    )
+                    for text, mark, share in zip(
+                        shown, marks.tolist(), self.share[g].tolist(), strict=True
+                    )
+                ]
+            )
+        return found
+
+    def _differences(self) -> list[tuple[int, int]]:
+        """The significant (group, driver) pairs: the latest wave's first, then the largest."""
+        pairs = [(int(g), int(d)) for g, d in np.argwhere(self.significant)]
+        return sorted(
+            pairs,
+            key=lambda at: (
+                -at[0] if self.comparison.waves else self.difference[at] < 0,
+                -abs(self.difference[at]),
+            ),
+        )
+
+    def _name(self, group: int) -> str:
+        name = self.groups[group].name
+        return f"{self.by} {name}" if name.replace(".", "").isdigit() else name
+
+    def _difference(self, group: int, driver: int) -> str:
+        label, up = quote(self.overall.labels[driver]), self.difference[group, driver] > 0
+        now = self._cells[group][driver].text.split()[0]
+        others = [g for g in self.modelled if g != group]
+        if self.comparison.waves:
+            before = self._cells[max(g for g in others if g < group)][driver].text.split()[0]
+            return (
+                f"{label} {'rose' if up else 'fell'} from {before} to {now} in {self._name(group)}"
+            )
+        rest = percent(
+            self.share[group, driver] - self.difference[group, driver], self.overall.decimals
+        )
+        if len(self.groups) == 2:
+            rest = self._cells[1 - group][driver].text.split()[0]
+        how = "more" if up else "less"
+        return f"{label} matters {how} for {self._name(group)}: {now}, against {rest} for the rest"
+
+    def headline(self) -> str:
+        if found := self._differences():
+            return self._difference(*found[0])
+        if np.isnan(self.p_value).all():
+            return f"Shares by {quote(self.by)}, with no test of the differences"
+        if self.comparison.waves:
+            return "No driver’s importance changed significantly from one wave to the next"
+        return f"No driver’s importance differs significantly by {quote(self.by)}"
+
+    def _footnote(self, *notes: str) -> str:
+        found = self.comparison
+        least = found.segments.min_to_show
+        hidden = f"Not shown: {counted(found.hidden, 'group')} under {least} people."
+        return wording.footnote(found.overall, *notes, hidden * bool(found.hidden))
+
+    def _tests(self) -> str:
+        against = "the wave before" if self.comparison.waves else "the rest"
+        return f"▲▼ Differs from {against} (5% false discovery rate)." * bool(
+            self.significant.any()
+        )
+
+    def _table(
+        self, cells: list[list[Cell]], everyone: list[Cell], mark: bool
+    ) -> tuple[tuple[str, ...], tuple[tuple[Cell, ...], ...]]:
+        names = [
+            self._name(g) + BORROWED * (mark and not group.fit)
+            for g, group in enumerate(self.groups)
+        ]
+        rows = [
+            (Cell(self.overall.labels[d]), everyone[d], *(column[d] for column in cells))
+            for d in self.overall.order
+        ]
+        bases = (
+            cell(np.nan if group.withheld else group.base.people, ",") for group in self.groups
+        )
+        rows.append((Cell("Base (people)"), cell(self.comparison.overall.people, ","), *bases))
+        return ("Driver", "All", *names), tuple(rows)
+
+    def table(self) -> Table:
+        everyone = [Cell(bar.text.split()[0], bar.value) for bar in self.overall.bars()]
+        columns, rows = self._table(self._cells, everyone, True)
+        small = len(self.modelled) < len(self.groups)
+        return Table(
+            key="segments_table",
+            name="Shares by segment",
+            headline=self.headline(),
+            footnote=self._footnote(
+                self._tests(), f"{BORROWED} Too small to model: shows the overall shares." * small
+            ),
+            how_to_read="Each column is the same analysis on one group, and adds up to 100%. Only "
+            "a marked figure differs by more than chance would explain.",
+            columns=columns,
+            rows=rows,
+        )
+
+    def chart(self) -> SeriesChart:
+        """The drivers and groups that differ come first, where there is no room for all."""
+        differing = self._differences()
+        order, groups = self.overall.order, self.modelled
+        if not self.comparison.waves:
+            by_size = sorted(groups, key=lambda g: -self.groups[g].base.n)
+            groups = sorted(
+                list(dict.fromkeys([*(g for g, _ in differing), *by_size]))[:MAX_SERIES]
+            )
+        room = MAX_SERIES if self.comparison.waves else MAX_BARS // len(groups)
+        picked = list(dict.fromkeys([*(d for _, d in differing[: room // 2]), *order]))[:room]
+        drivers = sorted(picked, key=order.index)
+        grid = [[self._cells[g][d] for d in drivers] for g in groups]
+        across, names = [self.overall.labels[d] for d in drivers], list(map(self._name, groups))
+        if self.comparison.waves:
+            grid, across, names = [list(row) for row in zip(*grid, strict=True)], names, across
+        part = f"Shows {len(drivers)} of {len(order)} drivers." * (len(drivers) < len(order))
+        some = f"Shows {len(groups)} of {len(self.groups)} groups." * (
+            len(groups) < len(self.groups)
+        )
+        return SeriesChart(
+            key="segments_chart",
+            name="Trend" if self.comparison.waves else "Segment chart",
+            headline=self.headline(),
+            footnote=self._footnote(self._tests(), part, some),
+            how_to_read="Each figure is a driver’s share of importance within one group. Only a "
+            "marked figure differs by more than chance would explain.",
+            form="lines" if self.comparison.waves else "grouped",
+            measure=wording.SHARE,
+            categories=tuple(across),
+            series=tuple(
+                Series(name, tuple(c.value for c in row), tuple(c.text for c in row))
+                for name, row in zip(names, grid, strict=True)
+            ),
+        )
+
+    def scores(self, measure: Measure) -> Table:
+        found, overall = self.comparison.scores(measure), self.comparison.overall
+        everyone = overall.priorities(measure)["performance"].reindex(found.index)
+        low, high = found.min().min(), found.max().max()
+        cells = [
+            [cell(score, ".0f", heat=(score - low) / (high - low or 1)) for score in column]
+            for column in found.to_numpy().T
+        ]
+        columns, rows = self._table(cells, [cell(score, ".0f") for score in everyone], False)
+        top = next(d for d in self.overall.order if not np.isnan(everyone.iloc[d]))
+        spread = found.iloc[top].to_numpy()
+        headline = f"Scores by {quote(self.by)}"
+        if not np.isnan(spread).all():
+            worst, best = int(np.nanargmin(spread)), int(np.nanargmax(spread))
+            headline = (
+                f"{quote(self.overall.labels[top])} scores from {spread[worst]:.0f} for "
+                f"{self._name(worst)} to {spread[best]:.0f} for {self._name(best)}"
+            )
+        withheld = any(group.withheld for group in self.groups)
+        return Table(
+            key="segments_scores",
+            name="Scores by segment",
+            headline=headline,
+            footnote=self._footnote(
+                f"{wording.MEASURES[measure]}; negative drivers turned round.",
+                f"{BLANK} Withheld, so that no tiny group can be worked out." * withheld,
+            ),
+            how_to_read="Each group’s own scores, with the most important driver first. The "
+            "differences between these scores are not tested.",
+            columns=columns,
+            rows=rows,
+        )

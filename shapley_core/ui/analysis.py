@@ -1,0 +1,89 @@
+"""The visitor's analysis, computed once per choice and shared by the screens."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from shapley_core.analysis.comparison import Comparison
+from shapley_core.analysis.result import Result
+from shapley_core.analysis.spec import Deck, Spec
+from shapley_core.engine import pool
+from shapley_core.ui import state
+
+_PATIENCE = 0.4
+"""Seconds of work before its progress is shown."""
+
+
+@contextmanager
+def working(task: str) -> Iterator[None]:
+    """Show the progress of long work. Each update lets Streamlit stop it for a newer choice."""
+    place, due, furthest = st.empty(), time.monotonic() + _PATIENCE, 0.0
+
+    def show(fraction: float) -> None:
+        nonlocal due, furthest
+        furthest = max(furthest, min(fraction, 0.99))
+        if time.monotonic() > due:
+            due = time.monotonic() + 0.1
+            place.progress(furthest, task)
+
+    try:
+        with pool.watching(show):
+            yield
+    finally:
+        place.empty()
+
+
+def _fitted() -> Spec:
+    """The choices that the shares depend on."""
+    return state.spec().with_(deck=Deck(), what_if={}, performance="mean", segments=None)
+
+
+def current() -> Result | None:
+    """The shares alone, or None while there is no outcome or no driver."""
+    survey, spec = state.survey(), _fitted()
+    if survey is None or spec.outcome is None or not spec.drivers:
+        return None
+    with working("Working out the shares"):
+        return state.memo("shares", spec, lambda: Result.of(survey, spec))
+
+
+def need_result() -> Result:
+    """Without an analysis, say what to do next and end the screen."""
+    state.need_survey()
+    result = current()
+    if result is None:
+        with st.container(border=True):
+            st.subheader("Choose an outcome and its drivers first", anchor=False)
+            st.write("Drag them in on the Drivers screen, and then come back here.")
+            if st.button("Go to Drivers", type="primary"):
+                st.switch_page("pages/drivers.py")
+        st.stop()
+    return result
+
+
+def _resampled(result: Result) -> list[Result]:
+    """Empty until the result has been resampled."""
+    return state.memo("intervals", result, list)
+
+
+def has_intervals(result: Result) -> bool:
+    """Whether `with_intervals` would return at once."""
+    return not result.spec.resamples or bool(_resampled(result))
+
+
+def with_intervals(result: Result) -> Result:
+    found = _resampled(result)
+    with working("Resampling for the intervals"):
+        if not found:
+            found.append(result.with_intervals())
+    return found[0]
+
+
+def comparison(result: Result) -> Comparison | None:
+    segments = state.spec().segments
+    if segments is None:
+        return None
+    with working("Comparing the groups"):
+        return state.memo("comparison", (result, segments), lambda: Comparison(result, segments))

@@ -1,0 +1,20 @@
+"""Widgets that show a value from the Spec, and hand a change straight back."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import streamlit as st
+
+T = TypeVar("T")
+
+
+def bound(key: str, value: T, change: Callable[[T], object]) -> dict[str, Any]:
+    """A widget's `key` and `on_change`. It shows `value`, even after a remedy or a loaded file."""
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: change(st.session_state[key])}
+
+
+def folded(label: str, key: str) -> Any:
+    """An expander whose `.open` says whether its content is wanted."""
+    return st.expander(label, key=key, on_change="rerun")

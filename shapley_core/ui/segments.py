@@ -1,0 +1,78 @@
+"""The choices on the Compare screen, and the performance measure that it shares with Priorities."""
+
+from typing import Any
+
+import streamlit as st
+
+from shapley_core.analysis.comparison import Comparison
+from shapley_core.analysis.spec import Segments
+from shapley_core.ui import state
+from shapley_core.ui.bound import bound
+from shapley_core.ui.picker import GROUPS, Choice, Zone, picker
+
+_ZONE = Zone("by", "Compare by", "Drag in a segment, a brand, a wave or a date")
+_MEASURES = {"mean": "Mean score", "top_box": "Top box (percent favourable)"}
+
+
+def _update(**changes: Any) -> None:
+    if segments := state.spec().segments:
+        state.update(segments=segments.with_(**changes))
+
+
+def choose() -> None:
+    def change(choice: Choice) -> None:
+        by, before = choice.one("by"), state.spec().segments
+        state.update(
+            segments=by and (before.with_(by=by, waves=None) if before else Segments(by=by))
+        )
+
+    segments = state.spec().segments
+    chosen = Choice({"by": (segments.by,) if segments else ()})
+    picker(state.prepared(), [_ZONE], chosen, key="segments", on_change=change, wanted=GROUPS)
+
+
+def floors() -> None:
+    """Shown before the comparison is made, since a floor may be why it is refused."""
+    segments = state.spec().segments
+    if segments is None:
+        return
+    if state.prepared()[segments.by].kind == "date":
+        st.segmented_control(
+            "Cut the dates by",
+            ["month", "quarter"],
+            format_func=str.capitalize,
+            required=True,
+            **bound("period", segments.period, lambda period: _update(period=period)),
+        )
+    with st.expander("Smallest groups"):
+        st.number_input(
+            "People needed for shares of their own",
+            min_value=1,
+            placeholder="50, or three a driver",
+            help="A smaller group shows the overall shares beside its own scores.",
+            **bound("min-to-model", segments.min_to_model, lambda n: _update(min_to_model=n)),
+        )
+        st.number_input(
+            "People needed to be shown at all",
+            min_value=1,
+            **bound("min-to-show", segments.min_to_show, lambda n: _update(min_to_show=n)),
+        )
+
+
+def waves(comparison: Comparison) -> None:
+    st.toggle(
+        "These are waves",
+        help="Test each against the one before, in place of each against the rest.",
+        **bound("waves", comparison.waves, lambda on: _update(waves=on)),
+    )
+
+
+def performance() -> None:
+    st.segmented_control(
+        "Performance",
+        list(_MEASURES),
+        format_func=_MEASURES.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+        **bound("performance", state.spec().performance, lambda p: state.update(performance=p)),
+    )
