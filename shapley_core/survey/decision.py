@@ -29,11 +29,22 @@ def scored(evidence: Evidence, nearby: Sequence[Evidence] = ()) -> Column:
     """The scored column. `nearby` are its battery's other items, or else its neighbours."""
 
     def rescore(missing: Mask) -> Scoring:
+        if _only_hides_points(scoring, missing, evidence.cells.is_text):
+            hidden = np.where(missing, np.nan, np.asarray(scoring.scores))
+            return scoring.with_(missing=missing, scores=hidden)
         missing = missing | np.isinf(evidence.numbers)
         return _Decision(evidence, nearby, missing, may_drop=False).scoring()
 
     scoring = _Decision(evidence, nearby, evidence.no_answer, may_drop=True).scoring()
     return Column(evidence.heading, evidence.cells, scoring, rescore)
+
+
+def _only_hides_points(scoring: Scoring, missing: Mask, is_text: bool) -> bool:
+    """Whether the user's missing answers leave the scale itself as it was found."""
+    if scoring.scores is None or scoring.scale is None or (scoring.missing & ~missing).any():
+        return False
+    at_ends = np.isin(scoring.scores[missing], scoring.scale).any()
+    return (is_text and scoring.from_words) or not at_ends
 
 
 @dataclass

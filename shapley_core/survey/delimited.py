@@ -87,8 +87,8 @@ def _delimiter(data: bytes) -> str:
     present = [delimiter for delimiter in _DELIMITERS if delimiter in sample]
     if len(present) < 2:
         return (*present, ",")[0]
-    # Only whole lines, where there are several. Backslashes would be tried as escapes.
-    lines = sample.replace("\\", "").splitlines()
+    # Only whole lines, and no backslash (it would be tried as an escape) or NUL (it is refused).
+    lines = re.sub(r"[\\\0]", "", sample).splitlines()
     dialect = clevercsv.Detector().detect("\n".join(lines[:-1] or lines), delimiters=present)
     return (dialect and dialect.delimiter) or max(present, key=sample.count)
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from shapley_core.survey.batteries import parts_of
@@ -39,12 +39,13 @@ def find_grid(survey: Survey) -> Stack | None:
         return None
     labels = {name: survey.label(name) for name in survey.names}
     labels = {name: label for name, label in labels.items() if not is_no_brand(label)}
-    if grid := _best(survey, _slots({name: parts_of(text) for name, text in labels.items()})):
-        return _stack(_with_worded_questions(grid, survey, labels))
+    grids = _grids(_slots({name: parts_of(text) for name, text in labels.items()}))
+    if grid := _best(survey, (_with_worded_questions(grid, survey, labels) for grid in grids)):
+        return _stack(grid)
     indexed = {n: [p for p in m.groups() if p] for n in labels if (m := _INDEXED.fullmatch(n))}
-    if grid := _best(survey, _slots(indexed), numbered=True):
-        return _stack(_labelled(grid, labels))
-    grid = _best(survey, _slots_in_names([name for name in labels if name not in indexed]))
+    others = [name for name in labels if name not in indexed]
+    grid = _best(survey, _numbered_grids(_slots(indexed)))
+    grid = grid or _best(survey, _grids(_slots_in_names(others)))
     return _stack(_labelled(grid, labels)) if grid else None
 
 
@@ -68,21 +69,30 @@ def _slots_in_names(names: Sequence[str]) -> Slots:
     return slots
 
 
-def _best(survey: Survey, slots: Slots, numbered: bool = False) -> _Grid | None:
+def _grids(slots: Slots) -> Iterator[_Grid]:
+    """A grid for each of the sets of fillers that most often recur."""
+    slots = {template: columns for template, columns in slots.items() if len(columns) > 1}
+    seeds = Counter(frozenset(columns) for columns in slots.values())
+    likely = sorted((s for s in seeds if seeds[s] > 1), key=lambda s: -seeds[s] * len(s))
+    return (_grown(seed, slots) for seed in likely[:_CANDIDATES])
+
+
+def _numbered_grids(slots: Slots) -> Iterator[_Grid]:
+    """Grids of names such as Q5_3_2. A battery such as Q4_2 joins one with the very same numbers."""
+    for gap in (2, 1):
+        for grid in _grids({t: c for t, c in slots.items() if len(t) == 3 and t[gap] == _GAP}):
+            batteries = {t: c for t, c in slots.items() if len(t) == 2 and {*c} == {*grid.brands}}
+            yield _Grid(grid.brands, batteries | grid.questions)
+
+
+def _best(survey: Survey, grids: Iterable[_Grid]) -> _Grid | None:
     """Of the ways to read the columns as a grid, the one most like a brand grid.
 
     A question is answered in the same way for every brand, while the outcome and the attributes
     usually differ. That tells brands from attributes, whichever comes first in a heading.
     """
-    slots = {template: columns for template, columns in slots.items() if len(columns) > 1}
-    if numbered:
-        seeds = Counter(frozenset(c) for template, c in slots.items() if len(template) == 3)
-    else:
-        seeds = Counter(frozenset(columns) for columns in slots.values())
-    likely = sorted((s for s in seeds if seeds[s] > 1), key=lambda s: -seeds[s] * len(s))
     ranked = []
-    for seed in likely[:_CANDIDATES]:
-        grid = _grown(seed, slots, exact=numbered)
+    for grid in grids:
         if len(grid.questions) < _MIN_QUESTIONS:
             continue
         forms = [_forms(survey, columns) for columns in grid.questions.values()]
@@ -97,18 +107,11 @@ def _best(survey: Survey, slots: Slots, numbered: bool = False) -> _Grid | None:
     return max(ranked, key=lambda entry: entry[0])[1] if ranked else None
 
 
-def _grown(seed: frozenset[str], slots: Slots, exact: bool) -> _Grid:
-    """Every question about these brands, and every other brand that most of them ask about.
-
-    A battery with one number, as Q4_2, joins a numbered grid only with exactly the same numbers.
-    """
-
-    def fits(template: Template, fillers: Mapping[str, str]) -> bool:
-        if exact and len(template) == 2:
-            return fillers.keys() == seed
-        return len(seed & fillers.keys()) > max(len(seed), len(fillers)) / 2
-
-    questions = {template: c for template, c in slots.items() if fits(template, c)}
+def _grown(seed: frozenset[str], slots: Slots) -> _Grid:
+    """Every question about these brands, and every other brand that most of them ask about."""
+    questions = {
+        t: c for t, c in slots.items() if len(seed & c.keys()) > max(len(seed), len(c)) / 2
+    }
     asked = Counter(brand for columns in questions.values() for brand in columns)
     brands = [brand for brand, n in asked.items() if n >= len(questions) / 2]
     used: set[str] = set()

@@ -76,7 +76,7 @@ class Head:
         return self._seen[column, cell] > 1 or bool(_FIGURE.fullmatch(cell))
 
     def _header(self) -> int:
-        """The first row that fills most of the columns below it, unless the next fills more."""
+        """The first row that fills most of the columns below it, unless a fuller header follows."""
         for position, number in enumerate(self.used):
             below = self.used[position + 1 : position + 40]
             filled = self._filled[number]
@@ -84,8 +84,16 @@ class Head:
             columns = {i for i, n in spans.items() if n > len(below) / 4}
             if len(filled & columns) <= len(columns) / 2 and columns:
                 continue
-            wider = (n for n in below[:10] if len(self._filled[n]) > len(filled))
-            if len(filled) > 2 or not any(map(self._is_wording, wider)):
+            # The row directly below a header may be its second row, and the next Qualtrics' third.
+            rivals = (
+                n
+                for n in below[:10]
+                if len(self._filled[n]) + (number + 1 != below[0]) > len(filled)
+                and (n > number + 1 or len(filled) <= 2)
+                and not self._is_import_row(n)
+                and self._cells[n] != self._cells[number]
+            )
+            if not any(map(self._is_wording, rivals)):
                 return number
         return self.used[0]
 
@@ -112,7 +120,7 @@ class Head:
         figures = [cell for cell in cells if _FIGURE.fullmatch(cell)]
         repeats = sum(self._seen[pair] > 1 for pair in enumerate(self._cells[number]))
         counting = figures in ([str(n + start) for n in range(len(figures))] for start in (0, 1))
-        return len(figures) > 0.7 * len(cells) and repeats > len(cells) / 2 and not counting
+        return len(figures) > 0.4 * len(cells) and repeats > len(cells) / 2 and not counting
 
     def _is_import_row(self, number: int) -> bool:
         return number in self.used and any(map(_IMPORT_ID.match, self._cells[number]))

@@ -22,7 +22,7 @@ _POINT, _COMMA = _WITH_MARK.format(d=".", t=","), _WITH_MARK.format(d=",", t="."
 _NUMBER = r"[-+]?\d{1,6}"
 _FIRST = re.compile(rf"[(\[]?({_NUMBER})(?:[)\]]|\s*[-–—=:.]|\s|(?=[^\W\d]{{3}}))[\s\-–—=:]*(\D*)")
 _LAST = re.compile(
-    rf"(\D*?)(?:\s*[(\[]|\s+[-–—=:]\s+|\s*[=:]\s*|\s+|(?<=\w\w\w)-)({_NUMBER})[)\]]?"
+    rf"(\D*?)(?:\s*[(\[]|\s+[-–—=:]\s+|\s*[=:]\s*|\s+|(?<=\w\w\w)-?)({_NUMBER})[)\]]?"
 )
 
 

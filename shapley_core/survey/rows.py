@@ -59,7 +59,7 @@ def _is_footer(columns: list[Cells], row: int, keep: Mask) -> bool:
         among_numbers = _numbers(first, above) is not None
         set_apart = among_numbers or not keep[row - 1]
         is_note = len(entries) <= 2 < len(columns) - 1 and (set_apart or " " in text)
-        is_label = set_apart or len(first.values) > keep.sum() / 2
+        is_label = set_apart or len(first.values) > max(10, keep.sum() / 2)
         if (
             is_note
             or _TOTAL.fullmatch(bare(text))

@@ -26,6 +26,9 @@ class Scale:
         high = [degree for degree in self.degrees if degree > 0]
         if self.topic in ladders():
             return self._on_ladder(ladders()[self.topic])
+        rungs = sorted(int(degree / 10) for degree in self.degrees)
+        if rungs in ladders()["lopsided"]:
+            return self._on_ladder([rungs])
         balanced = len(low) >= len(high) or self.degrees == {PLAIN}
         if self.two_poles or self.topic == "agreement" or balanced:
             return self._symmetrical(low, high)

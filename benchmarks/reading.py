@@ -1,0 +1,98 @@
+"""How long a big synthetic export takes to read, against pandas.read_csv on the same file.
+
+The goal for 100,000 rows by 200 columns: a first result within three times read_csv, with
+decoding timed apart, in under 1 GB. Each file is measured in a process of its own.
+"""
+
+import gc
+import multiprocessing
+import tempfile
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import psutil
+
+from shapley_core import analyze, read_survey
+from shapley_core.survey.delimited import as_utf8
+from shapley_core.survey.limits import MB
+
+ROWS = 100_000
+ANSWERS = {
+    "codes": ["1", "2", "3", "4", "5", "99"],
+    "text": ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree", "Don’t know"],
+    "decimals": [f"{value:.4f}" for value in np.linspace(0, 10, 100_001)],
+}
+CASES = (("codes", 200), ("text", 200), ("decimals", 200), ("codes", 500))
+
+
+def write_export(path: Path, form: str, columns: int) -> None:
+    """Batteries of twenty questions. One answer in a hundred is the last, a don't know."""
+    rng, answers = np.random.default_rng(0), np.array(ANSWERS[form], dtype=object)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        file.write(",".join(f"Q{i // 20 + 1}_{i % 20 + 1}" for i in range(columns)) + "\n")
+        for _ in range(ROWS // 1000):
+            level = (rng.random((1000, 1)) + rng.random((1000, columns))) / 2
+            codes = (level * (len(answers) - 1)).astype(int)
+            codes[rng.random(codes.shape) < 0.01] = -1
+            file.writelines(",".join(row) + "\n" for row in answers[codes].tolist())
+
+
+def seconds(job: Callable[[], object]) -> float:
+    gc.collect()
+    start = time.perf_counter()
+    job()
+    return time.perf_counter() - start
+
+
+def peak_memory(job: Callable[[], object]) -> int:
+    """The most memory that the whole process holds while the job runs."""
+    process, peak = psutil.Process(), 0
+    worker = threading.Thread(target=job)
+    worker.start()
+    while worker.is_alive():
+        peak = max(peak, process.memory_info().rss)
+        worker.join(0.005)
+    return peak
+
+
+def measure(path: Path) -> str:
+    drivers = [f"Q2_{i}" for i in range(1, 11)]
+
+    def first_result(source: Path | pd.DataFrame = path) -> object:
+        return analyze(source, outcome="Q1_1", drivers=drivers, resamples=0).table
+
+    first_result(pd.read_csv(path, nrows=500))  # loads the compiled kernels
+    peak = peak_memory(first_result)
+    ours, theirs = np.min(
+        [(seconds(first_result), seconds(lambda: pd.read_csv(path))) for _ in "12"], axis=0
+    )
+    data = path.read_bytes()
+    decoding = seconds(lambda: as_utf8(data))
+    survey = read_survey(path)
+    kinds = seconds(lambda: [survey[name].kind for name in survey.names])
+    return (
+        f"{len(data) / MB:6.0f} {theirs:9.2f} {decoding:9.2f} {ours - decoding:13.2f} "
+        f"{(ours - decoding) / theirs:6.2f} {peak / MB:8.0f} {kinds:10.2f}"
+    )
+
+
+def run() -> None:
+    print(f"Reading {ROWS:,} rows (seconds; goal: ratio at most 3, peak under 1,024 MB)")
+    print("answers  columns     MB  read_csv  decoding  first result  ratio  peak MB  all kinds")
+    for form, columns in CASES:
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh,
+        ):
+            path = Path(folder) / "synthetic.csv"
+            write_export(path, form, columns)
+            print(f"{form:8} {columns:7} {fresh.submit(measure, path).result()}", flush=True)
+
+
+if __name__ == "__main__":
+    run()

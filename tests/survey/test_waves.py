@@ -1,0 +1,114 @@
+"""A later wave from a second file, and finding saved columns in it."""
+
+import pytest
+
+from shapley_core.errors import ChoiceError
+from shapley_core.survey import add_wave, match_columns, outline
+from tests.survey.support import AGREE, NAN, assert_scores, from_columns, from_spss
+
+CODES = [1.0, 2.0, 3.0, 4.0, 5.0]
+
+
+def labelled(folder, labels, codes=CODES):
+    given = {"q": {code: label for code, label in enumerate(labels, 1) if label}}
+    return from_spss(folder, {"q": codes, "n": [20.0] * len(codes)}, variable_value_labels=given)
+
+
+def worded(folder, **labels):
+    columns = {name: [value + i / 10 for value in CODES] for i, name in enumerate(labels)}
+    return from_spss(folder, columns, column_labels=labels)
+
+
+def test_rows_are_appended_under_a_wave_column():
+    waves = [from_columns(q=AGREE[i : i + 3], **{f"own{i}": [7, 8, 20]}) for i in range(3)]
+    survey = add_wave(add_wave(waves[0], waves[1]), waves[2])
+    assert_scores(survey["q"], [1, 2, 3, 2, 3, 4, 3, 4, 5])
+    assert_scores(survey["own1"], [NAN] * 3 + [7, 8, 20] + [NAN] * 3)
+    group, labels = survey[survey.wave_column].groups()
+    assert (group.tolist(), labels) == (sorted([0, 1, 2] * 3), ("Wave 1", "Wave 2", "Wave 3"))
+
+
+@pytest.mark.parametrize("points", [AGREE, ["Poor", None, None, None, "Excellent"]])
+def test_codes_that_run_the_other_way_are_matched_by_label(tmp_path, points):
+    up = labelled(tmp_path, [*points, "Don't know"], [1.0, 2.0, 5.0, 6.0])
+    down = labelled(tmp_path, [*points[::-1], None, None, None, "Refused"], [1.0, 2.0, 5.0, 9.0])
+    assert_scores(add_wave(up, down)["q"], [1, 2, 5, NAN, 5, 4, 1, NAN])
+    assert_scores(add_wave(down, up)["q"], [5, 4, 1, NAN, 1, 2, 5, NAN])
+    assert any("matched by label" in note for note in add_wave(up, down).notes)
+
+
+def test_text_joins_labelled_codes(tmp_path):
+    codes, text = labelled(tmp_path, AGREE[::-1]), from_columns(q=[*AGREE[1:], "N/A"])
+    assert_scores(add_wave(codes, text)["q"], [5, 4, 3, 2, 1, 2, 3, 4, 5, NAN])
+    assert_scores(add_wave(text, codes)["q"], [2, 3, 4, 5, NAN, 5, 4, 3, 2, 1])
+
+
+def test_categories_are_matched_by_label(tmp_path):
+    first = labelled(tmp_path, ["North", "South"], [1.0, 2.0])
+    second = labelled(tmp_path, ["East", "South", "North"], [1.0, 2.0, 3.0])
+    group, labels = add_wave(first, second)["q"].groups()
+    assert [labels[i] for i in group] == ["North", "South", "East", "South", "North"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "cause"),
+    [
+        (CODES * 20, [*range(11)] * 9, "held a 1 to 5 scale and now holds a 0 to 10 scale"),
+        (AGREE * 20, (AGREE[:2] + AGREE[3:]) * 20, "now holds a 1 to 4 scale"),
+        (AGREE, CODES, "may run either way"),
+    ],
+)
+def test_answers_that_are_not_comparable_are_kept_apart(first, second, cause):
+    survey = add_wave(from_columns(q=first, n=20), from_columns(q=second, n=20))
+    assert survey["q"].groups()[0][len(first) :].max() == -1
+    assert survey["q (Wave 2)"].groups()[0][len(first) :].min() == 0
+    assert any(cause in note for note in survey.notes)
+
+
+def test_a_point_that_one_wave_did_not_choose_is_no_change_of_scale():
+    survey = add_wave(from_columns(q=AGREE), from_columns(q=AGREE[:2] + AGREE[3:]))
+    assert_scores(survey["q"], [1, 2, 3, 4, 5, 1, 2, 4, 5])
+
+
+def test_wording_beats_name_and_the_user_beats_both(tmp_path):
+    first = worded(tmp_path, Q1="Value for money", Q2="Friendly staff")
+    second = worded(tmp_path, Q1="Friendly staff", Q2="Value for money")
+    assert add_wave(first, second)["Q1"].scores()[5] == 1.1
+    assert add_wave(first, second, matches={"Q1": "Q1"})["Q1"].scores()[5] == 1.0
+
+
+def test_another_survey_is_refused():
+    with pytest.raises(ChoiceError, match="no question in common"):
+        add_wave(from_columns(a=[1]), from_columns(b=[1]))
+
+
+def test_match_columns(tmp_path):
+    stem = "How satisfied are you with each of the following? - "
+    first = worded(
+        tmp_path,
+        same="Overall",
+        gone="Parking",
+        moved="Value for money",
+        edited="The app is easy to use",
+        reused=f"{stem}Delivery",
+        negated="The staff are helpful",
+    )
+    second = worded(
+        tmp_path,
+        same="overall",
+        Q9="Value for money",
+        edited="Our mobile app is easy to use",
+        reused=f"{stem}Returns",
+        negated="The staff are not helpful",
+    )
+    matches = match_columns(outline(first, first.names), second)
+    assert [(match.name, match.found, match.status) for match in matches] == [
+        ("gone", None, "missing"),
+        ("moved", "Q9", "renamed"),
+        ("edited", "edited", "reworded"),
+        ("reused", None, "missing"),
+        ("negated", None, "missing"),
+    ]
+    assert "another question" in matches[3].sentence
+    (match,) = match_columns(outline(from_columns(q=CODES), ["q"]), from_columns(q=range(11)))
+    assert match.status == "rescaled"
