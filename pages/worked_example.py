@@ -1,1 +1,56 @@
-"""The Worked_example screen."""
+"""The Worked example screen: from a table of R² values to shares, one step at a time."""
+
+import streamlit as st
+
+from shapley_core.analysis.worked import shapley_values
+from shapley_core.errors import DataError
+from shapley_core.report.story import worked
+from shapley_core.ui import worked_example_lesson as lesson
+from shapley_core.ui.exhibits import show
+from shapley_core.ui.text import plain
+from shapley_core.ui.worked_example import edited_example
+
+
+def step(number: int, title: str) -> None:
+    st.markdown(f":primary[**Step {number}. {title}**]")
+
+
+st.header("How the shares are worked out", anchor=False)
+st.write(
+    "R² is how much of the outcome a model explains, from 0 to 1. Predictors overlap, so what one "
+    "adds depends on which are already in. Shapley regression tries every order, and gives each "
+    "predictor its average gain."
+)
+
+editor, working = st.columns([2, 3], gap="large")
+with editor:
+    step(1, "Find the R² of every combination. Change any of them.")
+    example = edited_example()
+with working:
+    step(2, "Average what one predictor adds.")
+    chosen = st.segmented_control("Predictor", example.letters, default="A", required=True)
+    try:
+        shapley_values(example.table)
+    except DataError as error:
+        st.error(plain(str(error)))
+        st.stop()
+    show(lesson.gains_table(example.table, chosen))
+
+shares, waterfall, one_at_a_time = worked.exhibits(example.worded())
+
+st.divider()
+step(3, "Do the same for each, and rebase to 100%.")
+left, right = st.columns(2, gap="medium")
+with left:
+    show(lesson.importance_table(example.worded()))
+with right:
+    show(waterfall)
+
+st.divider()
+step(4, "Compare that with taking one predictor at a time, as correlations do.")
+left, right = st.columns(2, gap="medium")
+with left:
+    show(shares)
+with right:
+    show(one_at_a_time)
+show(lesson.why_they_differ(example.table))

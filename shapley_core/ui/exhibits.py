@@ -35,11 +35,12 @@ def show(exhibit: Exhibit, key: str = "") -> None:
             st.html(table_html(exhibit))
         else:
             light_figure = _chart(exhibit, name)
-        with st.container(horizontal=True, vertical_alignment="top"):
+        with st.container(horizontal=True, vertical_alignment="top", wrap=False):
             st.caption(plain(exhibit.footnote), width="stretch")
             if light_figure is not None:
                 _image_buttons(exhibit, light_figure, name)
-            _csv_button(exhibit, name)
+            if not isinstance(exhibit, Statements):
+                _csv_button(exhibit, name)
 
 
 def table_html(exhibit: Table | Statements) -> str:
