@@ -20,10 +20,9 @@ HEAVY_MODULES = (
     "pandas",
     "shapley_core.survey",
     "numba",
-    "shapley_core.engine",
-    "shapley_core.analysis",
-    "plotly.graph_objects",
-    "pptx",
+    "shapley_core.ui.analysis",
+    "shapley_core.ui.exhibits",
+    "shapley_core.report.deck",
 )
 # Where Streamlit logs an error raised by a screen, and by a download.
 ERROR_LOGGERS = ("streamlit.error_util", "streamlit.runtime.backend_operation_handler")
