@@ -196,7 +196,7 @@ def test_a_wide_file_draws_only_the_rows_in_view(visitor):
 def test_dates_are_set_aside_unless_they_are_wanted(visitor):
     page = opened(visitor)
     expect(row(page, "Finished on")).to_have_count(0)
-    heading(page, "IDs, dates and open answers").click()
+    heading(page, "Set aside").click()
     expect(row(page, "Finished on")).to_have_count(1)
 
     harness.go_to(page, "compare")

@@ -4,12 +4,13 @@ const LINE = 17;
 const NAME_LINE = 14;
 const PADDING = 9;
 const KIND_WIDTH = 66;
-const MOST_LISTED_OPEN = 100;
+// Past these, batteries start folded, so that the whole questionnaire can be seen at once.
+const MOST_OPEN = { columns: 100, batteries: 4 };
 
 class Catalogue {
   constructor({ id, columns, stems, kinds }) {
     this.id = id;
-    const batteries = stems.map((stem) => ({ stem, search: searchable(stem) }));
+    const batteries = (this.batteries = stems.map((stem) => ({ stem, search: searchable(stem) })));
     this.columns = columns.map(([name, label, kind, battery], position) => ({
       name, label, kind, position,
       // Some survey tools name a column by its wording, which need not be shown twice.
@@ -74,8 +75,9 @@ class ColumnList {
     this.catalogue = catalogue;
     this.wanted = new Set(wanted);
     this.search.placeholder = `Search ${counted(catalogue.columns.length, "column")}`;
-    this.startOpen = !compact && catalogue.columns.length <= MOST_LISTED_OPEN;
-    this.aside = { stem: compact ? "Other columns" : "IDs, dates and open answers", aside: true };
+    this.startOpen =
+      !compact && catalogue.columns.length <= MOST_OPEN.columns && catalogue.batteries.length <= MOST_OPEN.batteries;
+    this.aside = { stem: compact ? "Other columns" : "Set aside: IDs, dates, open answers", aside: true };
     this.toggled = new Set();
     this.arrange();
   }
@@ -113,15 +115,18 @@ class ColumnList {
 
     const style = getComputedStyle(this.element);
     this.ruler.font = `${style.fontSize} ${style.fontFamily}`;
-    const room = this.element.clientWidth - 48;
+    const listWidth = this.element.clientWidth;
     let top = 0;
     for (const row of this.rows) {
+      const inBattery = Boolean(row.parent && !row.parent.group.aside);
       row.text = row.group?.stem ?? row.column.label;
-      if (row.parent?.group.aside && row.column.battery) row.text += ` (${row.column.battery.stem})`;
-      const spare = room - this.width(row.text) * (row.group ? 1.1 : 1) - (row.parent || row.group ? 14 : 0);
-      row.lines = spare < 0 ? 2 : 1;
-      // Short wording with no name to show leaves room for the kind on the same line.
-      row.slim = row.column?.shownName === false && spare > KIND_WIDTH;
+      if (!inBattery && row.column?.battery) row.text += ` (${row.column.battery.stem})`;
+      const room = listWidth - (row.parent || row.group ? 52 : 38);
+      const width = this.width(row.text) * (row.group ? 1.07 : 1);
+      row.lines = width <= room ? 1 : width < 1.9 * room ? 2 : 3;
+      // With no name to show, the kind goes beside short wording, and a battery's item needs none.
+      row.bare = inBattery && !row.column.shownName;
+      row.slim = row.bare || (row.column?.shownName === false && width + KIND_WIDTH < room);
       row.top = top;
       top += row.height = row.lines * LINE + (row.slim ? 0 : NAME_LINE) + PADDING;
     }
@@ -143,8 +148,7 @@ class ColumnList {
   }
 
   width(text) {
-    if (text.length > 150) return Infinity;
-    if (!this.widths.has(text)) this.widths.set(text, this.ruler.measureText(text).width);
+    if (!this.widths.has(text)) this.widths.set(text, this.ruler.measureText(text.slice(0, 400)).width);
     return this.widths.get(text);
   }
 
@@ -204,7 +208,7 @@ class ColumnList {
     });
     element.style.cssText = `top:${row.top}px;height:${row.height}px;--lines:${row.lines}`;
     element.classList.toggle("slim", row.slim);
-    const detail = make("span", "detail");
+    const detail = make("span", row.bare ? "unseen" : "detail");
     if (group) {
       element.setAttribute("aria-expanded", row.open);
       element.classList.toggle("aside", Boolean(group.aside));

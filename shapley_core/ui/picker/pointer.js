@@ -65,7 +65,7 @@ class Pointer {
       if (held && !press.adding) return this.lift();
       press.mode = "sweep";
       picker.anchor = press.index;
-      if (list !== picker.columns || (row.group && !press.adding)) press.drift = Infinity;
+      if (list !== picker.columns || (row.open && !press.adding)) press.drift = Infinity;
     }
     if (Math.abs(across) <= STEEP * along && press.drift !== Infinity) {
       Object.assign(press, { swept: list.indexUnder(y), drift: 0 });

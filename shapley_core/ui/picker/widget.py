@@ -11,9 +11,10 @@ from importlib.resources import files
 from typing import Any
 from uuid import uuid4
 
+import numpy as np
 import streamlit as st
 
-from shapley_core.survey import Survey
+from shapley_core.survey import Column, Survey
 from shapley_core.ui import state
 from shapley_core.ui.picker.choice import Choice, Place, Zone, edited, places
 
@@ -26,6 +27,7 @@ KIND_NAMES = {
     "date": "Date",
     "text": "Open answers",
     "empty": "Empty",
+    "constant": "All the same",
 }
 ANSWERS = ("scale", "number", "binary", "category")
 """The kinds of column that a model can use."""
@@ -95,6 +97,12 @@ def _catalogue(survey: Survey) -> dict[str, Any]:
     battery_of = {name: index for index, names in enumerate(batteries.values()) for name in names}
     columns = []
     for name in survey.names:
-        column, battery = survey[name], battery_of.get(name)
-        columns.append((name, column.short_label, column.kind, battery))
+        column = survey[name]
+        kind = "constant" if column.kind in ANSWERS and _is_constant(column) else column.kind
+        columns.append((name, column.short_label, kind, battery_of.get(name)))
     return {"id": uuid4().hex, "columns": columns, "stems": list(batteries), "kinds": KIND_NAMES}
+
+
+def _is_constant(column: Column) -> bool:
+    """Every row has the same answer, as in the status columns of an export."""
+    return bool(np.max(column.cells.counts, initial=0) == len(column.cells))

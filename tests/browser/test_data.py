@@ -1,0 +1,81 @@
+"""The Data screen in a real browser, on the way to the picker."""
+
+import pandas as pd
+from playwright.sync_api import expect
+
+from tests.browser.harness import go_to, settle
+from tests.browser.picker_moves import drop, heading, held, place, place_battery, row
+
+MARKUP = "![x](http://127.0.0.1:9/x.png) <img src=x> :smile: www.example.invalid"
+
+
+def click(page, name, role="button"):
+    page.get_by_role(role, name=name).first.click()
+    settle(page)
+
+
+def upload(page, name, content):
+    file = {"name": name, "mimeType": "text/csv", "buffer": content.encode()}
+    page.locator("input[type=file]").last.set_input_files(file)
+    page.get_by_text(name).first.wait_for()
+    settle(page)
+
+
+def test_choices_outlast_a_failed_upload_and_carry_to_a_new_file(page):
+    frame = pd.DataFrame(
+        {name: [(i * step) % 5 + 1 for i in range(40)] for step, name in enumerate("ABC", 1)}
+    )
+    upload(page, "first.csv", frame.to_csv(index=False))
+    click(page, "Choose the outcome and drivers")
+    for name, title in (("A", "Outcome"), ("B", "Drivers"), ("C", "Drivers")):
+        drop(row(page, name), title)
+    settle(page)
+    go_to(page, "Data")
+    upload(page, "broken.csv", "\n")
+    expect(page.get_by_text("You are still working on first.csv")).to_be_visible()
+    upload(page, "second.csv", frame.drop(columns="B").to_csv(index=False))
+    expect(page.get_by_text("Left out, as missing or changed here: “B”")).to_be_visible()
+    go_to(page, "Drivers")
+    assert (held(page, "Outcome"), held(page, "Drivers")) == (["A"], ["C"])
+
+
+def test_a_battery_is_averaged_into_the_outcome(page):
+    click(page, "Staff engagement")
+    click(page, "Average items", "tab")
+    drop(heading(page, "Engagement"), "Items to average")
+    page.get_by_label("Name of the new column").fill("Index")
+    click(page, "Add the average")
+    expect(page.get_by_text("Index: average of 4 items")).to_be_visible()
+    go_to(page, "Drivers")
+    assert held(page, "Outcome") == ["Index"]
+
+
+def test_a_brand_grid_is_stacked_and_unstacked(page):
+    click(page, "Coffee brand tracker, wave 1")
+    click(page, "Stack the grid")
+    expect(page.get_by_text("Stacked: 1,500 people")).to_be_visible()
+    go_to(page, "Drivers")
+    place(page, "Brand", "Drivers")
+    place_battery(page, "Brand attributes", "Drivers")
+    assert len(held(page, "Drivers")) == 36
+    settle(page)
+    go_to(page, "Data")
+    click(page, "Unstack")
+    go_to(page, "Drivers")
+    assert held(page, "Drivers") == []
+
+
+def test_markup_in_a_file_stays_text_on_every_tab(page):
+    answers = [f"{MARKUP} {letter}" for letter in "abc"] * 20
+    frame = pd.DataFrame({f"{MARKUP} - {item}": answers for item in ("one", "two", "three")})
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
+    upload(page, "survey.csv", frame.to_csv(index=False))
+    main = page.get_by_test_id("stMain")
+    for tab in ("Columns", "Filter", "Average items", "Scoring"):
+        click(page, tab, "tab")
+        assert main.locator("img, a").count() == 0
+    expect(page.get_by_role("rowheader").first).to_have_text(answers[0])
+    page.get_by_role("combobox", name="lowest to highest").click()
+    expect(page.get_by_role("option").first).to_have_text(answers[0])
+    assert not [url for url in asked if url.endswith(("/x", "x.png"))]
