@@ -50,14 +50,12 @@ def deck(exhibits: Iterable[Exhibit], template: Template | None = None) -> bytes
 def _add_cover(presentation: Any, cover: Cover, layout: Layout) -> None:
     canvas = Canvas(presentation, layout)
     size, area = fit(layout.title, cover.headline, layout.title.font.size)
-    if area != layout.title.area:
+    if layout.subtitle and area != layout.title.area:
         raise too_long(cover.headline)
     canvas.write(layout.title, cover.headline, size, area)
     subtitle = " · ".join(filter(None, map(clean, (cover.subtitle, cover.footnote))))
     if layout.subtitle:
-        canvas.write(
-            layout.subtitle, subtitle, *fit(layout.subtitle, subtitle, max(size * 0.7, 14))
-        )
+        canvas.write(layout.subtitle, subtitle, *fit(layout.subtitle, subtitle, max(size / 2, 18)))
     elif subtitle:
         style = layout.style(16)
         below = area._replace(left=area.left + layout.title.insets.left, top=area.bottom + _SPACE)

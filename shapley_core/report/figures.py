@@ -310,20 +310,25 @@ def _map(exhibit: Quadrants, palette: Palette) -> tuple[list[Json], Json]:
     # Plotly sets lines a little further apart than a slide does.
     plan = lay_out_map(exhibit, Font(_SMALL.size * 1.07, _SMALL.stretch / 1.07), width, height)
 
-    def at(label: Label) -> tuple[float, float]:
-        return plan.x.value(label.anchor[0] / width), plan.y.value(1 - label.anchor[1] / height)
-
     def note(label: Label, colour: str, *, bold: bool = False) -> Json:
         side = ("center", "left", "right")[label.side]
         lift = label.anchor[1] - (label.box[1] + label.box[3]) / 2
         text = _inert(label.lines, bold=bold)
-        return _note(text, *at(label), colour, _SMALL, xanchor=side, align=side, yshift=lift)
+        return _note(
+            text,
+            *plan.values_at(label.anchor),
+            colour,
+            _SMALL,
+            xanchor=side,
+            align=side,
+            yshift=lift,
+        )
 
     key, key_height = _key(plan, width, bottom + 36, palette)
     x, y = exhibit.split
     cross = [(x, plan.y.low, x, plan.y.high), (plan.x.low, y, plan.x.high, y)]
     leaders = [
-        (point.x, point.y, *at(label))
+        (point.x, point.y, *plan.values_at(label.anchor))
         for point, label in zip(points, plan.labels, strict=True)
         if label.leader
     ]

@@ -23,6 +23,8 @@ _DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]).round(9)
 _NEAR = np.array([0.75, 1.9, 2.8, 3.8, 5.0])
 _FAR = np.concatenate([_NEAR, np.arange(6.0, 40.0, 1.2)])
 _MOST_NAME_LINES = 3
+# A label's cost is its distance plus a price for each fault. These are the dearest faults.
+_UNMISTAKABLE, _CROSSED, _COVERED, _OUTSIDE = 3.6, 1e3, 1e6, 1e9
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,11 @@ class Map:
     corners: tuple[Label, ...]
     key: tuple[tuple[int, str], ...]
     """The number and name of each point that had no room for its name."""
+    size: tuple[float, float]
+
+    def values_at(self, spot: tuple[float, float]) -> tuple[float, float]:
+        """What the axes read at a position on the plot."""
+        return self.x.value(spot[0] / self.size[0]), self.y.value(1 - spot[1] / self.size[1])
 
 
 def lay_out_map(exhibit: Quadrants, font: Font, width: float, height: float) -> Map:
@@ -72,12 +79,16 @@ def lay_out_map(exhibit: Quadrants, font: Font, width: float, height: float) -> 
         for index in board.crowded_first():
             number = [(str(index + 1),)]
             if not board.place(index, number, _NEAR):
-                board.place(index, number, _FAR, insist=True)
+                board.place(index, number, _FAR, np.inf)
         for index, point in enumerate(exhibit.points):
-            if not board.place(index, names[index], _NEAR[:2]):
+            # Only the leading points may take much of a crowded map.
+            brief = [lines for lines in names[index] if index < 5 or len(lines) < 3]
+            if not board.place(index, brief, _NEAR[:1], _UNMISTAKABLE):
                 key.append((index + 1, clean(point.label)))
     labels = tuple(board.labels[index] for index in range(len(spots)))
-    return Map(x, y, tuple((a, b) for a, b in spots.tolist()), labels, corners, tuple(key))
+    return Map(
+        x, y, tuple((a, b) for a, b in spots.tolist()), labels, corners, tuple(key), (width, height)
+    )
 
 
 def _corners(names: Sequence[str], font: Font, width: float, height: float) -> tuple[Label, ...]:
@@ -145,7 +156,7 @@ class _Board:
         return not left
 
     def place(
-        self, index: int, shapes: list[tuple[str, ...]], reach: Array, *, insist: bool = False
+        self, index: int, shapes: list[tuple[str, ...]], reach: Array, dearest: float = _CROSSED
     ) -> bool:
         """Give a point the best free label. If none is free, it keeps what it had."""
         others = np.arange(len(self.spots)) != index
@@ -153,7 +164,7 @@ class _Board:
         if not options:
             return False
         cost, label = min(options, key=lambda option: option[0])
-        if cost >= 1e3 and not insist:
+        if cost >= dearest:
             return False
         self.labels[index], self.boxes[index] = label, label.box
         spot = self.spots[index]
@@ -164,7 +175,7 @@ class _Board:
     def _best(
         self, index: int, others: NDArray[np.bool_], lines: tuple[str, ...], reach: Array
     ) -> tuple[float, Label]:
-        """A cost of 1e3 or more means a crossed leader line; 1e6 or more, covered text."""
+        """The cheapest place for these lines, and its cost."""
         spot, em = self.spots[index], self.font.size
         half = np.array([self.font.width(*lines), len(lines) * self.font.line]) / 2
         distance = np.repeat(reach, len(_DIRECTIONS))
@@ -198,9 +209,9 @@ class _Board:
             + 0.9 * on_split
             + 2.5 * mistakable
             + 2.0 * path_meets(self.markers[others])
-            + 1e3 * crosses
-            + 1e6 * covers
-            + 1e9 * outside
+            + _CROSSED * crosses
+            + _COVERED * covers
+            + _OUTSIDE * outside
         )
         best = int(cost.argmin())
         box, anchor = tuple(boxes[best].tolist()), tuple(anchors[best].tolist())
@@ -230,7 +241,7 @@ def spread(wanted: Sequence[float], heights: Sequence[float], room: float) -> li
 
 def line_scale(exhibit: SeriesChart) -> Scale:
     values = [value for series in exhibit.series for value in series.values if value is not None]
-    return round_scale([0.0, *values], 0.08, 6)
+    return round_scale([0.0, *values], 0.07, 8)
 
 
 def line_names(exhibit: SeriesChart, font: Font, width: float) -> dict[int, tuple[int, list[str]]]:
@@ -239,7 +250,9 @@ def line_names(exhibit: SeriesChart, font: Font, width: float) -> dict[int, tupl
     for number, series in enumerate(exhibit.series):
         present = [index for index, value in enumerate(series.values) if value is not None]
         if present:
-            name = f"{series.texts[present[-1]]} {series.name}"
+            name = f"{series.name}: {series.texts[present[-1]]}"
+            if present[-1] < len(exhibit.categories) - 1:
+                name += f" ({exhibit.categories[present[-1]]})"
             names[number] = present[-1], font.wrap(name, width)
     return names
 
@@ -260,7 +273,10 @@ def line_values(
             if font.width(exhibit.series[number].texts[index]) > width / len(exhibit.categories):
                 continue
             rivals = [other - level for rival, other in levels.items() if rival != number]
-            for side in (1, -1):
+            values = exhibit.series[number].values
+            around = [v for v in values[max(index - 1, 0) : index + 2] if v is not None]
+            dips = scale.fraction(sum(around) / len(around)) * height > level + 2
+            for side in (-1, 1) if dips else (1, -1):
                 # A label below must also leave room for the label above the next line down.
                 clear = reach + GAP if side == 1 else 2 * reach
                 if level + side * reach > 0 and not any(0 <= side * d < clear for d in rivals):

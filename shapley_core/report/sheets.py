@@ -26,7 +26,7 @@ def write_cell(
 ) -> None:
     """Write a number as a number, and text as text even if it looks like a formula or a link."""
     if isinstance(content, str) and (text := clean(content)):
-        # XlsxWriter takes a string of this form for its own rich-text markup, and does not escape it.
+        # XlsxWriter takes such a string for its own rich-text markup, and does not escape it.
         marked_up = text.startswith("<r>") and text.endswith("</r>")
         sheet.write_string(row, column, text + " " * marked_up, style)
     elif isinstance(content, str) or content is None or not math.isfinite(content):
@@ -67,7 +67,7 @@ def number_format(text: str, value: float) -> str | None:
 
     # A second section serves negative numbers, so that an edited value keeps the right sign.
     if not sign:
-        return section("")
+        return section("") if value >= 0 else None
     return (
         f"{section('+' * (sign == '+'))};{section('−' if sign == '+' else sign)}" if shown else None
     )

@@ -9,7 +9,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import pptx
 from lxml import etree
 from pptx.exc import PythonPptxError
 from pptx.opc.constants import CONTENT_TYPE
@@ -75,8 +74,9 @@ class Template:
             main._content_type = CONTENT_TYPE.PML_PRESENTATION_MAIN
             _empty(package, main)
             emptied = io.BytesIO()
+            design = read_design(main.presentation)
             main.save(emptied)
-            return cls(emptied.getvalue(), read_design(pptx.Presentation(emptied)))
+            return cls(emptied.getvalue(), design)
         except _UNREADABLE as error:
             raise damaged(_WHAT) from error
 

@@ -87,7 +87,7 @@ def _formats(cells: Sequence[Cell]) -> list[str]:
             return f"{abs(value):.{len(found[1] or '') + 1}f}"
 
         respelled = re.sub(r"(?<![<>\d.] )(?<![<>\d.])\d[\d,]*(?:\.(\d+))?", respell, text, count=1)
-        return number_format(respelled, value) or number_format(text, value) or "0.0###"
+        return number_format(respelled, value) or number_format(text, value) or "0.0000"
 
     return [
         ""
@@ -132,11 +132,11 @@ def _fill(sheet: Any, table: Table, style: Callable[..., Any]) -> None:
     while span < 2 or room < 520:
         room += widths[span] + 22 if span < len(widths) else 48
         span += 1
-    for row, text, font, look in (
+    for row, text, font, ink in (
         (0, table.headline, _HEADLINE, {"bold": True}),
         (_HEADER_ROW + len(texts) + 1, table.footnote, _NOTE, {"font_color": LIGHT.soft_ink}),
     ):
-        merged = style(font_size=font.size, **look)
+        merged = style(font_size=font.size, **ink)
         sheet.merge_range(row, 0, row, span - 1, "", merged)
         write_cell(sheet, row, 0, text, merged)
         sheet.set_row(row, min(font.height(text, room - 10) + 10, _TALLEST_ROW))

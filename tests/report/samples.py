@@ -45,6 +45,7 @@ LABELS = {
         "http://localhost/page", "-2+3", "_x000A_",
     ],
 }  # fmt: skip
+CHARTS = ("ranking", "themes", "waterfall", "map", "penalty", "segments", "trend")
 FOOTNOTE = (
     "Outcome: How likely are you to recommend us to a friend or colleague? (0–10). Base: 1,148 of "
     "1,200 people (weighted 1,151; effective 986), weighted by rim weight. Shapley regression on "

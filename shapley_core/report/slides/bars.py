@@ -6,6 +6,7 @@ to a bar.
 """
 
 import copy
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -20,6 +21,7 @@ from shapley_core.report.slides.canvas import (
     Drawing,
     TableCell,
     TableRow,
+    fewest_slides,
     paginate,
     too_long,
 )
@@ -29,19 +31,38 @@ from shapley_core.report.slides.markup import C, Colour, Style, Xml
 from shapley_core.report.text import clean
 
 BarChart = Bars | Waterfall | SeriesChart
-_LABEL_SHARE = 0.46
+_CHOICES = (
+    (16, 0.3),
+    (14, 0.44),
+    (12, 0.46),
+    (11, 0.46),
+    (12, 0.56),
+    (11, 0.56),
+    (SMALLEST, 0.46),
+    (SMALLEST, 0.56),
+)
+"""The size of the labels and the part of the width that they may take, best first."""
+_WIDEST_ON_AXIS = 0.38
 _MARGIN = 4
 """Above and below the plot, inside the chart's frame."""
 
 
 def bar_slides(exhibit: BarChart, layout: Layout, body: Area) -> list[Drawing]:
     """The largest text that needs no more slides than the smallest would."""
-    sizes = (14, 12, 11) if body.height > 300 else (12, 11, SMALLEST)
-    plans = [_Plan(exhibit, layout, body, size) for size in sizes]
-    plan = min(plans, key=lambda plan: (plan.overflow() is not None, len(plan.pages)))
+    plans = (
+        _Plan(exhibit, layout, body, size, share)
+        for size, share in _CHOICES
+        if size < 16 or _sparse(exhibit)
+    )
+    plan = fewest_slides(plans, lambda plan: math.inf if plan.overflow() else len(plan.pages))
     if (label := plan.overflow()) is not None:
         raise too_long(label)
     return [partial(plan.draw, page) for page in plan.pages]
+
+
+def _sparse(exhibit: BarChart) -> bool:
+    rows = rows_of(exhibit)
+    return len(rows) < 9 and all(len(row.label) < 30 for row in rows)
 
 
 @dataclass(frozen=True)
@@ -66,7 +87,9 @@ class Caption:
 
 
 class _Plan:
-    def __init__(self, exhibit: BarChart, layout: Layout, body: Area, size: float) -> None:
+    def __init__(
+        self, exhibit: BarChart, layout: Layout, body: Area, size: float, share: float
+    ) -> None:
         self.exhibit, self.colours, self.body = exhibit, layout.colours, body
         self.rows = rows_of(exhibit)
         self.lanes = lanes(exhibit, self.rows)
@@ -76,18 +99,20 @@ class _Plan:
 
         headed = with_headings(self.rows)
         widest = max((self._style(row).font.width(row.label) for row in headed), default=0)
-        room = min(widest + 2, _LABEL_SHARE * body.width)
-        self.on_axis = widest <= 0.85 * _LABEL_SHARE * body.width and not any(
+        room = min(widest + 2, share * body.width)
+        self.on_axis = widest <= _WIDEST_ON_AXIS * body.width and not any(
             row.strong for row in headed
         )
         self.split = body.left + room * (1.08 if self.on_axis else 1) + (2 + self.on_axis) * PADDING
-        bars = self.lanes * (self.values.font.line + 1) + (3 if self.lanes == 1 else 9)
+        bars = self.lanes * self.values.font.line + 4
         self.needs = {
             row: max(self._style(row).font.height(row.label, room) + 4, bars) for row in headed
         }
         legend = [(series.name, self._colour(n)) for n, series in enumerate(self.series)]
         self.caption = Caption(layout.style(11, self.colours.soft_ink), exhibit.measure, legend)
-        self.caption_area = body._replace(left=self.split)
+        self.caption_area = body._replace(left=self.split + _MARGIN)
+        if self.caption.height(self.caption_area.width) > self.caption.height(body.width):
+            self.caption_area = body
         self.top = body.top + self.caption.height(self.caption_area.width)
         self.height = body.bottom - self.top - 2 * _MARGIN
         self.scale = bar_scale(self.rows, self.values.font, body.right - self.split - 2 * _MARGIN)
@@ -128,7 +153,7 @@ class _Plan:
 
     def draw(self, page: list[Row], canvas: Canvas) -> None:
         shared = self.height / max(*map(len, self.pages), 1)
-        pitch = max(min(shared, 40 + 18 * self.lanes), self._need(page))
+        pitch = max(min(shared, 70 + 20 * self.lanes), self._need(page))
         top = self.top + _MARGIN
         plot = Area(
             self.split + _MARGIN, top, self.body.right - _MARGIN, top + pitch * max(len(page), 1)
@@ -138,7 +163,9 @@ class _Plan:
         names = chart.column(self.exhibit.subject, [row.label for row in page], text=True)
         stacked = isinstance(self.exhibit, Waterfall)
         series = self._waterfall(chart, page, names) if stacked else self._bars(chart, page, names)
-        thick = min(pitch * (0.68 if self.lanes == 1 else 0.8) / self.lanes, 30)
+        thick = min(
+            pitch * (0.68 if self.lanes == 1 else 0.84) / self.lanes, 48 if self.lanes == 1 else 26
+        )
         chart.draw(
             "barChart",
             [
@@ -152,7 +179,7 @@ class _Plan:
             Axis("t", self.plain, self.scale, ticks=False).xml(2),
             paint(None),
         )
-        self.caption.draw(canvas, self.caption_area._replace(left=plot.left - _MARGIN))
+        self.caption.draw(canvas, self.caption_area)
         if not self.on_axis:
             rows = [TableRow(pitch, [TableCell(row.label, self._style(row), "r")]) for row in page]
             canvas.table("Labels", (self.body.left, top), [self.split - self.body.left], rows)
@@ -184,10 +211,11 @@ class _Plan:
         wide = self.values.font.width(text)
         if isinstance(self.exhibit, Waterfall):
             # A stacked bar has no place for a label outside its end.
-            position, shift = "ctr", length((mark.start + mark.end) / 2, mark.tip) + 2 + wide / 2
+            position, shift = "ctr", length((mark.start + mark.end) / 2, mark.tip) + GAP + wide / 2
             value = abs(mark.bar.value)
         else:
             position, shift, value = "outEnd", length(mark.end, mark.tip), mark.bar.value
+            shift += math.copysign(GAP / 2, shift) if shift else 0
             shift -= (wide + 2 * GAP) * (mark.leftward and value == 0)
         return chart.label(index, [text], self.values, position, (shift, 0), value)
 

@@ -1,9 +1,10 @@
 """One slide, and the few things that can be put on it."""
 
 import copy
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeVar
 
 from pptx.util import Emu, Pt
 
@@ -24,9 +25,13 @@ from shapley_core.report.slides.markup import (
 )
 from shapley_core.report.text import clean
 
+Plan = TypeVar("Plan")
+
 SMALLEST = 10
 PADDING = 6
 """On each side of a table cell's text."""
+_PROMPT = re.compile(r"^\s*$|footer|presentation title|fußzeile|pied de page", re.IGNORECASE)
+"""A footer that is blank, or still holds the words that ask for one."""
 _NO_TABLE_STYLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"
 
 
@@ -86,6 +91,16 @@ def paginate(count: int, fits: Callable[[range], bool]) -> list[range]:
     return next(pages for pages in evenly if len(pages) <= fewest)
 
 
+def fewest_slides(plans: Iterable[Plan], slides: Callable[[Plan], float]) -> Plan:
+    """The first plan that needs no more slides than any other. None can beat a single slide."""
+    tried = []
+    for plan in plans:
+        tried.append(plan)
+        if slides(plan) == 1:
+            break
+    return min(tried, key=slides)
+
+
 class Canvas:
     def __init__(self, presentation: Any, layout: Layout) -> None:
         master, number = layout.position
@@ -95,14 +110,13 @@ class Canvas:
 
     def write(self, slot: Slot, text: str, size: float, area: Area) -> None:
         """Fill a placeholder, overriding only what must differ from its layout."""
-        shape = self._slide.placeholders[slot.index]
+        shape = self._slide.shapes[slot.index]
         run = shape.text_frame.paragraphs[0].add_run()
         run.text = clean(text)
         shape.text_frame.word_wrap = True
         if size != slot.font.size:
             run.font.size = Pt(size)
-        inherited = (shape.left, shape.top, shape.width, shape.height)
-        if inherited != _position(area):
+        if (shape.left, shape.top, shape.width, shape.height) != _position(area):
             shape.left, shape.top, shape.width, shape.height = _position(area)
 
     def text(self, name: str, area: Area, paragraphs: Sequence[Xml], anchor: str = "t") -> None:
@@ -148,7 +162,7 @@ class Canvas:
                 tree.remove(shape.element)
         for shape in self._source.placeholders:
             kind = kind_of(shape)
-            if kind == "sldNum" or (kind == "ftr" and shape.text_frame.text.strip()):
+            if kind == "sldNum" or (kind == "ftr" and not _PROMPT.search(shape.text_frame.text)):
                 tree.append(self._footer(shape))
         for mapping in find(self._source.element, "p:clrMapOvr/a:overrideClrMapping"):
             find(self._slide.element, "p:clrMapOvr")[0][:] = [copy.deepcopy(mapping)]

@@ -71,10 +71,10 @@ def _shown(value: bool) -> list[Xml]:
     return settings(showLegendKey=0, showVal=int(value), **hidden)
 
 
-def _extension(*content: Xml) -> Xml:
+def _own_shape() -> Xml:
     """With a shape of its own, a label is one that PowerPoint 2013 and later will not wrap."""
     shape = C15.spPr(A.prstGeom(A.avLst(), prst="rect"), A.noFill(), A.ln(A.noFill()))
-    return C.extLst(C.ext(shape, *content, uri=_LABEL_EXTENSION))
+    return C.extLst(C.ext(shape, uri=_LABEL_EXTENSION))
 
 
 class Chart:
@@ -93,7 +93,7 @@ class Chart:
         return _reference(f"${letter}$2:${letter}${max(len(cells), 1) + 1}", cells, text)
 
     def series(self, name: str, values: Sequence[float | None]) -> tuple[list[Xml], Xml]:
-        """Add a series' column: the elements that open the series, and a reference to its values."""
+        """Add a series' column: the elements that open it, and a reference to its values."""
         heading = _reference(f"${xl_col_to_name(len(self._columns))}$1", [name], True)
         opening = [*settings(idx=self._series, order=self._series), C.tx(heading)]
         self._series += 1
@@ -125,7 +125,7 @@ class Chart:
             _text_style(style, **_UNWRAPPED),
             *settings(dLblPos=position),
             *_shown(True),
-            _extension(),
+            _own_shape(),
         )
 
     def draw(self, kind: str, content: Sequence[Xml], *axes: Xml) -> None:
@@ -179,12 +179,11 @@ def _reference(cells: str, contents: Sequence[str | float | None], text: bool) -
     return C.numRef(C.f(f"Data!{cells}"), C.numCache(C.formatCode("General"), *cache))
 
 
-def labels(each: Sequence[Xml], style: Style, leaders: Colour | None = None) -> Xml:
-    """A series' labels: those given and no others, with or without lines to those moved away."""
-    lines = [C15.leaderLines(line(leaders, 0.5))] if leaders else []
-    shown = C15.showLeaderLines(val=str(len(lines)))
+def labels(each: Sequence[Xml], style: Style) -> Xml:
+    """A series' labels: those given and no others, with no line to one that was moved."""
+    lines = C.ext(C15.showLeaderLines(val="0"), uri=_LABEL_EXTENSION)
     look = paint(None), _text_style(style, **_UNWRAPPED)
-    return C.dLbls(*each, *look, *_shown(False), _extension(shown, *lines))
+    return C.dLbls(*each, *look, *_shown(False), C.extLst(lines))
 
 
 @dataclass(frozen=True)
@@ -197,7 +196,7 @@ class Axis:
     ticks: bool = True
     negative_ticks: bool = True
     colour: Colour | None = None
-    grid: Colour | None = None
+
     title: Sequence[str] = ()
     crosses_other_at: float | None = None
 
@@ -218,7 +217,6 @@ class Axis:
             *settings(axId=number),
             C.scaling(*settings(orientation="maxMin" if down else "minMax"), *limits),
             *settings(delete=0, axPos=self.side),
-            *([C.majorGridlines(line(self.grid, 0.5))] if self.grid else []),
             *([title] if self.title else []),
             C.numFmt(
                 formatCode="General" if self.negative_ticks else "General;;0", sourceLinked="0"

@@ -3,6 +3,7 @@
 import colorsys
 import io
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,6 +27,8 @@ class Colours:
     """The main colour where it is strong enough for text, and otherwise the ink."""
     tones: dict[Tone, Colour]
     series: tuple[Colour, ...]
+    series_ink: tuple[Colour, ...]
+    """The same colours, strong enough for text."""
     deepest_heat: float
     """The part of the full shading under which the ink can still be read."""
 
@@ -60,12 +63,15 @@ class Theme:
         light = min(max(light + _part(colour, "lumOff", 0), 0), 1)
         return to_hex(colorsys.hls_to_rgb(hue, light, saturation))
 
-    def painted(self, under: str, element: Xml, part: Any) -> str:
-        """The average colour once a background or shape is painted over `under`."""
+    def painted(self, under: str, element: Xml, part: Any, window: Sequence[float]) -> str:
+        """The average colour once a background or shape is painted over `under`.
+
+        Of a picture, only the `window` counts: left, top, right and bottom, from 0 to 1.
+        """
         fills = "p:bgRef/* | */a:solidFill/* | */a:gradFill/a:gsLst/a:gs/*"
         styled = "self::*[not(p:spPr/a:noFill)]/p:style/a:fillRef[@idx!=0]/*"
         if picture := first([element], ".//a:blip/@r:embed"):
-            return _average(under, part.related_part(picture).blob)
+            return _average(under, part.related_part(picture).blob, window)
         stops = find(element, fills) or find(element, styled)
         mean = under
         for count, stop in enumerate(stops, 1):
@@ -79,14 +85,16 @@ def _part(colour: Xml, change: str, default: float) -> float:
     return float(first([colour], f"a:{change}/@val", default * 100_000)) / 100_000
 
 
-def _average(under: str, picture: bytes) -> str:
+def _average(under: str, picture: bytes, window: Sequence[float]) -> str:
     """A picture that cannot be measured, such as a drawing in EMF, changes nothing."""
     try:
         with Image.open(io.BytesIO(picture), formats=("PNG", "JPEG", "GIF", "BMP")) as image:
             if image.width * image.height > _LARGEST_PICTURE:
                 return under
-            dot = image.convert("RGBA").resize((1, 1), Image.Resampling.BOX).tobytes()
-    except (OSError, Image.DecompressionBombError):
+            left, top, right, bottom = (a * b for a, b in zip(window, image.size * 2, strict=True))
+            box = (left, top, right, bottom)
+            dot = image.convert("RGBA").resize((1, 1), Image.Resampling.BOX, box).tobytes()
+    except (OSError, ValueError, Image.DecompressionBombError):
         return under
     return blend(under, dot[:3].hex(), dot[3] / 255)
 
@@ -100,7 +108,8 @@ def choose_colours(theme: Theme, paper: str) -> Colours:
     def apart(name: str, colour: str) -> float:
         return math.dist(channels(theme.named(name)), channels(colour))
 
-    ink = "tx1" if strength("tx1") >= 4.5 else max(("tx1", "bg1", "tx2", "bg2"), key=strength)
+    neutrals = ("tx1", "bg1", "tx2", "bg2")
+    ink = "tx1" if strength("tx1") >= 7 else max(neutrals, key=strength)
     on_light = contrast(paper, "#000000") > contrast(paper, "#FFFFFF")
     accents = [f"accent{n}" for n in range(1, 7) if strength(f"accent{n}") >= 1.5] or [ink]
     main = accents[0]
@@ -111,6 +120,12 @@ def choose_colours(theme: Theme, paper: str) -> Colours:
     # The negative colour comes late among series, where it would carry no such meaning.
     ordered = sorted(accents, key=lambda name: name == reddest)
     series = [Colour(name, shade) for shade in (0, inkward, -inkward / 2) for name in ordered]
+
+    def readable(colour: Colour) -> Colour:
+        if strength(colour.name) >= 4.5 and not colour.brightness:
+            return colour
+        return Colour(colour.name, inkward * (1.2 if strength(colour.name) < 2.2 else 0.7))
+
     legible = (
         tenths / 10
         for tenths in range(10, 3, -1)
@@ -118,8 +133,8 @@ def choose_colours(theme: Theme, paper: str) -> Colours:
     )
     return Colours(
         ink=Colour(ink),
-        soft_ink=Colour(ink, softer),
-        rule=Colour(ink, opacity=0.18),
+        soft_ink=Colour(ink, softer, saturation=0.4 if softer else 1),
+        rule=Colour(min(neutrals, key=strength), -0.15 if on_light else 0.22, saturation=0.4),
         accent_ink=Colour(main if strength(main) >= 3 else ink),
         tones={
             "main": Colour(main),
@@ -128,5 +143,6 @@ def choose_colours(theme: Theme, paper: str) -> Colours:
             "total": Colour(main, inkward),
         },
         series=tuple(series),
+        series_ink=tuple(map(readable, series)),
         deepest_heat=next(legible, 0.3),
     )

@@ -4,6 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from pptx.enum.shapes import PP_PLACEHOLDER
+from pptx.util import Pt
+
 from shapley_core.errors import FileError
 from shapley_core.report.slides.colours import Colours, Theme, choose_colours
 from shapley_core.report.slides.markup import EMU, Colour, Style, Xml, find, first
@@ -39,6 +42,12 @@ class Area(NamedTuple):
     def within(self, other: "Area") -> "Area":
         return Area(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
 
+    def window_on(self, other: "Area") -> "Area":
+        """The part of `other` that this covers, as fractions of it."""
+        spans = (other.width, other.height) * 2
+        edges = zip(self.within(other), other[:2] * 2, spans, strict=True)
+        return Area(*((edge - origin) / span for edge, origin, span in edges))
+
     def covers(self, other: "Area") -> bool:
         return self.within(other).size > 0.8 * other.size
 
@@ -63,6 +72,7 @@ class Slot:
     """A placeholder for text."""
 
     index: int
+    """Its place among the layout's placeholders, footers aside."""
     area: Area
     font: Font
     insets: Area
@@ -97,36 +107,29 @@ def kind_of(placeholder: Any) -> str:
 
 
 def read_design(presentation: Any) -> Design:
-    """Choose the layouts by what they hold, since their names differ by language and designer."""
+    """Choose the layouts by what they hold, since their names differ by language and designer.
+
+    If no layout has a title, the first is given one.
+    """
     page = Area(0, 0, presentation.slide_width / EMU, presentation.slide_height / EMU)
     sources = [
         _Source((m, n), layout, page)
         for m, master in enumerate(presentation.slide_masters)
         for n, layout in enumerate(master.slide_layouts)
     ]
-    sources = [source for source in sources if source.title is not None]
-    if not sources:
-        raise FileError(
-            "The template has no slide layout with a title. In PowerPoint, add one under "
-            "View > Slide Master, or choose another template."
-        )
-    model = max(sources, key=_Source.fitness)
-    plain = (
-        source
-        for source in sources
-        if source.position[0] == model.position[0]
-        and not source.holders
-        and source.area(source.title).covers(model.area(model.title))
-        and source.paper(model.body()) == model.paper(model.body())
+    sources = [s for s in sources if s.title is not None and not s.vertical] or [
+        sources[0].titled()
+    ]
+    for model in sorted(sources, key=_Source.fitness, reverse=True):
+        chosen = next((source for source in sources if source.is_plain_form_of(model)), model)
+        content = chosen.describe(model.body())
+        if content.body.width >= 300 and content.body.height >= 170:
+            cover = max(sources, key=lambda source: (source.cover_fitness(), source is chosen))
+            return Design(cover.describe(cover.body()), content)
+    raise FileError(
+        "The template's layouts leave too little room for a chart. Choose a template that has "
+        "a Title and Content or Title Only layout."
     )
-    content = next(plain, model).describe(model.body())
-    if content.body.width < 300 or content.body.height < 170:
-        raise FileError(
-            "The template's layouts leave too little room for a chart. Choose a template that has "
-            "a Title and Content or Title Only layout."
-        )
-    cover = max(sources, key=lambda source: (source.cover_fitness(), source is model))
-    return Design(cover.describe(cover.body()), content)
 
 
 def _area(frame: Xml) -> Area:
@@ -168,6 +171,26 @@ class _Source:
         self.footers = [shape for shape in placed if kind_of(shape) in FOOTERS]
         self.holders = [shape for shape in placed if kind_of(shape) not in FOOTERS + _TITLES]
         self.type = layout.element.get("type")
+        self.vertical = bool(find(layout.element, ".//p:ph[@orient='vert']"))
+
+    def titled(self) -> "_Source":
+        """The same layout with a title placeholder added across its top."""
+        self.layout.shapes.element.add_placeholder(
+            9999, "Title", PP_PLACEHOLDER.TITLE, "horz", "full", 0
+        )
+        title, page = self.layout.shapes[-1], self.page
+        title.left, title.top = Pt(0.05 * page.width), Pt(0.05 * page.height)
+        title.width, title.height = Pt(0.9 * page.width), Pt(0.14 * page.height)
+        return _Source(self.position, self.layout, page)
+
+    def is_plain_form_of(self, model: "_Source") -> bool:
+        """Whether it looks like `model` but has only a title, so that nothing need be removed."""
+        return (
+            self.position[0] == model.position[0]
+            and not self.holders
+            and self.area(self.title).covers(model.area(model.title))
+            and self.paper(model.body()) == model.paper(model.body())
+        )
 
     def _lineage(self, shape: Any) -> list[Xml]:
         kind = kind_of(shape)
@@ -226,10 +249,12 @@ class _Source:
         colour = theme.named("bg1")
         for owner in (self.master, self.layout):
             for background in find(owner.element, "p:cSld/p:bg"):
-                colour = theme.painted(theme.named("bg1"), background, owner.part)
+                colour = theme.painted(
+                    theme.named("bg1"), background, owner.part, body.window_on(self.page)
+                )
         for shape, area, part in self._fixed():
             if area.covers(body):
-                colour = theme.painted(colour, shape, part)
+                colour = theme.painted(colour, shape, part, body.window_on(area))
         return colour
 
     def _text_levels(self, shape: Any) -> list[Xml]:
@@ -245,7 +270,7 @@ class _Source:
 
     def _slot(self, shape: Any, theme: Theme, obstacles: list[Area]) -> Slot:
         levels, lineage = self._text_levels(shape), self._lineage(shape)
-        size = int(first(levels, "a:defRPr/@sz", 1800)) / 100
+        size = int(first(levels, "a:defRPr/@sz", 4400)) / 100
         tracking = max(int(first(levels, "a:defRPr/@spc", 0)), 0) / 100
         font = Font(size, self._typeface(shape, theme)[1] + 2 * tracking / max(size, 1))
         insets = (
@@ -253,7 +278,7 @@ class _Source:
             for side, default in zip("ltrb", (91440, 45720) * 2, strict=True)
         )
         return Slot(
-            index=shape.placeholder_format.idx,
+            index=[s for s in self.layout.placeholders if kind_of(s) not in FOOTERS].index(shape),
             area=self.area(shape).clear_of(obstacles),
             font=font.bold if first(levels, "a:defRPr/@b") in ("1", "true") else font,
             insets=Area(*insets),
@@ -265,14 +290,18 @@ class _Source:
         theme = Theme(self.layout)
         obstacles = [area for _, area, _ in self._fixed()] + list(map(self.area, self.footers))
         title = self._slot(self.title, theme, obstacles)
-        texts = [shape for shape in self.holders if kind_of(shape) in ("subTitle", "body", "obj")]
+        texts = [shape for shape in self.holders if kind_of(shape) in ("subTitle", "body")]
         subtitle = min(texts, key=lambda shape: kind_of(shape) != "subTitle", default=None)
         typeface, stretch = self._typeface(self._main_holder(), theme)
+        body = body.clear_of([title.area, *obstacles])
+        if abs(body.left - title.area.left) < 1:
+            # Line up with the headline's text, not with its box.
+            body = body._replace(left=body.left + title.insets.left)
         return Layout(
             position=self.position,
             title=title,
             subtitle=None if subtitle is None else self._slot(subtitle, theme, obstacles),
-            body=body.clear_of([title.area, *obstacles]),
+            body=body,
             colours=choose_colours(theme, self.paper(body)),
             typeface=typeface,
             stretch=stretch,

@@ -1,6 +1,7 @@
 """Tables and statements on slides, as native tables."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -13,6 +14,7 @@ from shapley_core.report.slides.canvas import (
     Drawing,
     TableCell,
     TableRow,
+    fewest_slides,
     paginate,
     too_long,
 )
@@ -29,27 +31,30 @@ _AROUND = 2 * PADDING + 1
 
 def table_slides(table: Table, layout: Layout, body: Area) -> list[Drawing]:
     """The largest text that needs no more slides than the smallest would."""
-    choices = [_table_pages(table, layout, body, size) for size in (14, 12, 11, SMALLEST)]
+    choices = (_table_pages(table, layout, body, size) for size in (14, 12, 11, SMALLEST))
     return _drawings(choices, body, table.name, header=True)
 
 
 def statement_slides(exhibit: Statements, layout: Layout, body: Area) -> list[Drawing]:
-    choices = [_statement_pages(exhibit, layout, body, size) for size in (18, 16, 14, 12)]
+    choices = (_statement_pages(exhibit, layout, body, size) for size in (18, 16, 14, 12))
     return _drawings(choices, body, exhibit.name, header=False) if exhibit.items else []
 
 
-def _drawings(choices: list[list[Page]], body: Area, name: str, *, header: bool) -> list[Drawing]:
+def _drawings(
+    choices: Iterable[list[Page]], body: Area, name: str, *, header: bool
+) -> list[Drawing]:
     def overflows(page: Page) -> bool:
         return sum(row.height for row in page[1]) > body.height + 0.01
 
-    pages = min(choices, key=lambda pages: (any(map(overflows, pages)), len(pages)))
+    pages = fewest_slides(
+        choices, lambda pages: math.inf if any(map(overflows, pages)) else len(pages)
+    )
     for _, rows in filter(overflows, pages):
         raise too_long(max((cell.text for row in rows for cell in row.cells), key=len))
-    tallest = (body.height - sum(row.height for row in rows) for _, rows in pages)
-    spare = min(room / len(rows) for room, (_, rows) in zip(tallest, pages, strict=True))
+    spare = min((body.height - sum(row.height for row in rows)) / len(rows) for _, rows in pages)
 
     def draw(widths: list[float], rows: list[TableRow], canvas: Canvas) -> None:
-        airy = [replace(row, height=row.height + min(spare, 16)) for row in rows]
+        airy = [replace(row, height=row.height + min(spare, 28)) for row in rows]
         canvas.table(name, (body.left, body.top), widths, airy, header=header)
 
     return [partial(draw, *page) for page in pages]

@@ -50,12 +50,14 @@ class Colour:
     brightness: float = 0.0
     """Lighter up to 1, darker down to -1."""
     opacity: float = 1.0
+    saturation: float = 1.0
 
 
 def fill(colour: Colour | None) -> Xml:
     if colour is None:
         return A.noFill()
     changes = {
+        "satMod": colour.saturation if colour.saturation < 1 else None,
         "lumMod": 1 - abs(colour.brightness) if colour.brightness else None,
         "lumOff": colour.brightness if colour.brightness > 0 else None,
         "alpha": colour.opacity if colour.opacity < 1 else None,

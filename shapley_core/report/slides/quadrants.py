@@ -1,5 +1,6 @@
 """The priority map on a slide: a scatter chart whose axes cross at the split."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -56,6 +57,10 @@ def map_slides(exhibit: Quadrants, layout: Layout, body: Area) -> list[Drawing]:
     return [partial(draw, part) for part in pages]
 
 
+def _scatter(opening: list[Xml], x_values: Xml, y_values: Xml, *looks: Xml) -> Xml:
+    return C.ser(*opening, *looks, C.xVal(x_values), C.yVal(y_values), *settings(smooth=0))
+
+
 class _Map:
     def __init__(self, exhibit: Quadrants, layout: Layout, frame: Area, style: Style) -> None:
         self.exhibit, self.layout, self.frame, self.style = exhibit, layout, frame, style
@@ -75,9 +80,12 @@ class _Map:
         exhibit, colours, plan = self.exhibit, self.layout.colours, self.plan
         chart = Chart(self.frame, self.plot)
         xs, ys = [point.x for point in exhibit.points], [point.y for point in exhibit.points]
+        leaders = self._leaders()
+        # LibreOffice drops the first series if a later one is longer.
+        blanks = [None] * (max(len(leaders), len(plan.corners)) - len(xs))
         chart.column(exhibit.subject, [point.label for point in exhibit.points], text=True)
-        x_values = chart.column(exhibit.x_title, xs)
-        opening, y_values = chart.series(exhibit.y_title, ys)
+        x_values = chart.column(exhibit.x_title, [*xs, *blanks])
+        opening, y_values = chart.series(exhibit.y_title, [*ys, *blanks])
         tinted = [
             C.dPt(
                 *settings(idx=index),
@@ -88,22 +96,26 @@ class _Map:
             for index, point in enumerate(exhibit.points)
             if point.tone != "main"
         ]
-        points = C.ser(
-            *opening,
+        points = _scatter(
+            opening,
+            x_values,
+            y_values,
             line(None),
             marker(colours.tones["main"], _MARKER),
             *tinted,
-            labels(self._labels(chart, plan.labels, plan.spots), self.style, colours.soft_ink),
-            C.xVal(x_values),
-            C.yVal(y_values),
-            *settings(smooth=0),
+            labels(self._labels(chart, plan.labels, plan.spots), self.style),
         )
         axis = partial(Axis, style=self.axis_style, colour=colours.tones["muted"])
         x_axis = axis("b", scale=plan.x, title=self.x_title, crosses_other_at=exhibit.split[1])
         y_axis = axis("l", scale=plan.y, title=self.y_title, crosses_other_at=exhibit.split[0])
         chart.draw(
             "scatterChart",
-            [*settings(scatterStyle="lineMarker", varyColors=0), points, self._corners(chart)],
+            [
+                *settings(scatterStyle="lineMarker", varyColors=0),
+                points,
+                self._corners(chart),
+                *([self._lines(chart, leaders)] if leaders else []),
+            ],
             x_axis.xml(1, "midCat"),
             replace(y_axis, negative_ticks=min(ys, default=0) < 0).xml(2, "midCat"),
             paint(replace(colours.tones["main"], opacity=0.06)),
@@ -125,18 +137,41 @@ class _Map:
             each.append(chart.label(index, label.lines, self.style, position, shift))
         return each
 
+    def _leaders(self) -> list[tuple[float, float] | None]:
+        """The ends of each leader line, from its marker's edge, with a gap after each."""
+        ends: list[tuple[float, float] | None] = []
+        for label, (x, y) in zip(self.plan.labels, self.plan.spots, strict=True):
+            if label.leader:
+                across, down = label.anchor[0] - x, label.anchor[1] - y
+                edge = _MARKER / 2 / math.hypot(across, down)
+                ends += [self.plan.values_at((x + across * t, y + down * t)) for t in (edge, 0.92)]
+                ends.append(None)
+        return ends[:-1]
+
+    def _lines(self, chart: Chart, ends: list[tuple[float, float] | None]) -> Xml:
+        """Leader lines as a series: PowerPoint draws its own only for labels moved a long way."""
+        x_values = chart.column("Leader line, x", [end[0] if end else None for end in ends])
+        opening, y_values = chart.series(
+            "Leader line, y", [end[1] if end else None for end in ends]
+        )
+        looks = line(self.layout.colours.soft_ink, 0.5), marker(None)
+        return _scatter(opening, x_values, y_values, *looks)
+
     def _corners(self, chart: Chart) -> Xml:
         """The quadrants' names are the labels of four unseen points."""
-        plan, plot, corners = self.plan, self.plot, self.plan.corners
+        corners = self.plan.corners
         style = self.layout.style(self.style.font.size, self.layout.colours.accent_ink, bold=True)
         chart.column("Quadrant", self.exhibit.corners, text=True)
-        xs = [plan.x.value((c.anchor[0] - 4 * c.side) / plot.width) for c in corners]
+        xs, ys = zip(
+            *(self.plan.values_at((c.anchor[0] - 4 * c.side, c.anchor[1])) for c in corners),
+            strict=True,
+        )
         x_values = chart.column("Quadrant name, x", xs)
-        ys = [plan.y.value(1 - corner.anchor[1] / plot.height) for corner in corners]
+
         opening, y_values = chart.series("Quadrant name, y", ys)
         names = [
             chart.label(index, corner.lines, style, "r" if corner.side > 0 else "l")
             for index, corner in enumerate(corners)
         ]
         looks = line(None), marker(None), labels(names, style)
-        return C.ser(*opening, *looks, C.xVal(x_values), C.yVal(y_values), *settings(smooth=0))
+        return _scatter(opening, x_values, y_values, *looks)
