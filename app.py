@@ -2,10 +2,9 @@
 
 import streamlit as st
 
-from shapley_core.errors import ShapleyError
 from shapley_core.paths import APP, ASSETS
 from shapley_core.ui import upkeep
-from shapley_core.ui.text import plain
+from shapley_core.ui.refusals import shown_here
 
 SCREENS = {
     "data": "Data",
@@ -26,11 +25,8 @@ def main() -> None:
     st.html(MARGINS)
     pages = [st.Page(APP / "pages" / f"{name}.py", title=title) for name, title in SCREENS.items()]
     page = st.navigation(pages, position="top")
-    try:
-        with upkeep.imports_paused():
-            page.run()
-    except ShapleyError as error:
-        st.error(plain(str(error)))
+    with upkeep.imports_paused(), shown_here():
+        page.run()
 
 
 app = st.App(main, lifespan=upkeep.lifespan)

@@ -2,12 +2,10 @@
 
 import streamlit as st
 
-from shapley_core.analysis.worked import shapley_values
-from shapley_core.errors import DataError
 from shapley_core.report.story import worked
 from shapley_core.ui import worked_example_lesson as lesson
 from shapley_core.ui.exhibits import show
-from shapley_core.ui.text import plain
+from shapley_core.ui.refusals import shown_here
 from shapley_core.ui.worked_example import edited_example
 
 
@@ -26,17 +24,15 @@ editor, working = st.columns([2, 3], gap="large")
 with editor:
     step(1, "Find the R² of every combination. Change any of them.")
     example = edited_example()
-with working:
+charts = None
+with working, shown_here():
     step(2, "Average what one predictor adds.")
     chosen = st.segmented_control("Predictor", example.letters, default="A", required=True)
-    try:
-        shapley_values(example.table)
-    except DataError as error:
-        st.error(plain(str(error)))
-        st.stop()
     show(lesson.gains_table(example.table, chosen))
-
-shares, waterfall, one_at_a_time = worked.exhibits(example.worded())
+    charts = worked.exhibits(example.worded())
+if charts is None:
+    st.stop()
+shares, waterfall, one_at_a_time = charts
 
 st.divider()
 step(3, "Do the same for each, and rebase to 100%.")

@@ -19,6 +19,7 @@ def launch(port: int | None, open_browser: bool) -> int:
     Streamlit reads the .streamlit/config.toml beside app.py after the user's own files and before
     the STREAMLIT_* variables, so the private settings hold in any folder.
     """
+    import click
     from streamlit.web.cli import main as streamlit
 
     address = os.environ.get("STREAMLIT_SERVER_ADDRESS") or LOOPBACK
@@ -27,7 +28,11 @@ def launch(port: int | None, open_browser: bool) -> int:
     threading.Thread(target=_announce, args=(host, port, open_browser), daemon=True).start()
     options = [f"--server.port={port}", "--logger.hideWelcomeMessage=true"]
     try:
-        streamlit(["run", str(APP / "app.py"), *options], prog_name="streamlit")
+        streamlit(["run", str(APP / "app.py"), *options], standalone_mode=False)
+    except click.ClickException as error:
+        raise ChoiceError(error.format_message()) from None
+    except click.Abort:
+        pass  # Ctrl+C is the usual way to stop.
     except SystemExit as stop:
         return int(stop.code or 0)
     return 0

@@ -3,8 +3,12 @@
 import os
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.browser import harness
+
+# A new installation compiles the engine while the first tests run.
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,6 @@
+import signal
 import socket
+import subprocess
 import sys
 import time
 
@@ -7,7 +9,7 @@ import pytest
 from shapley_core.errors import ShapleyError
 from shapley_core.ui import launch as launcher
 from shapley_core.ui.launch import LOOPBACK, choose_port, launch
-from tests.browser.harness import serve
+from tests.browser.harness import APP_COMMAND, serve
 
 CARELESS_SETTINGS = """
 [server]
@@ -54,6 +56,22 @@ def test_what_is_no_port_is_refused(text, monkeypatch):
     monkeypatch.setenv("STREAMLIT_SERVER_PORT", text)
     with pytest.raises(ShapleyError, match=text):
         launch(None, open_browser=False)
+
+
+def test_a_bad_setting_is_refused_by_name(monkeypatch):
+    monkeypatch.setenv("STREAMLIT_SERVER_PORT", "0")
+    monkeypatch.setenv("STREAMLIT_SERVER_MAX_UPLOAD_SIZE", "plenty")
+    run = subprocess.run(APP_COMMAND, capture_output=True, text=True, timeout=120)
+    assert "ChoiceError" in run.stderr
+    assert "STREAMLIT_SERVER_MAX_UPLOAD_SIZE" in run.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl+C to one process.")
+def test_ctrl_c_stops_the_app_quietly():
+    with serve() as server:
+        server.process.send_signal(signal.SIGINT)
+        assert server.process.wait(60) == 0
+        assert "Abort" not in server.log.read_text()
 
 
 def test_private_settings_beat_a_folders_own_and_yield_to_variables(tmp_path):
