@@ -115,7 +115,7 @@ def _ticks(scale: Scale, values: Iterable[float], palette: Palette) -> Json:
 def _bars(exhibit: Bars | Waterfall | SeriesChart, palette: Palette) -> tuple[list[Json], Json]:
     """The vertical axis counts pixels, so each row is as tall as its own label needs."""
     rows = with_headings(rows_of(exhibit))
-    count = lanes(exhibit, rows)
+    count = lanes(exhibit)
     fonts = [_FONT.bold if row.strong else _FONT for row in rows]
     labels = [font.wrap(row.label, 270) for font, row in zip(fonts, rows, strict=True)]
     left = 14 + max((f.width(*lines) for f, lines in zip(fonts, labels, strict=True)), default=0)

@@ -60,8 +60,9 @@ def spans(steps: Iterable[Bar]) -> list[tuple[float, float]]:
 def rows_of(exhibit: Bars | Waterfall | SeriesChart) -> list[Row]:
     """The rows of a horizontal bar chart."""
     if isinstance(exhibit, SeriesChart):
+        shared = exhibit.form == "diverging" and lanes(exhibit) == 1
         return [
-            Row(label, _series_marks(exhibit, index))
+            Row(label, _series_marks(exhibit, index, shared))
             for index, label in enumerate(exhibit.categories)
         ]
     if isinstance(exhibit, Bars):
@@ -82,27 +83,34 @@ def with_headings(rows: Iterable[Row]) -> list[Row]:
     return headed
 
 
-def _series_marks(exhibit: SeriesChart, index: int) -> tuple[Mark, ...]:
+def _series_marks(exhibit: SeriesChart, index: int, shared_lane: bool) -> tuple[Mark, ...]:
     marks = []
     for number, series in enumerate(exhibit.series):
         penalty = exhibit.form == "diverging" and number == 0
         value = series.values[index] or 0.0
         bar = Bar(series.name, value, series.texts[index], "negative" if penalty else "main")
-        leftward = value < 0 or (penalty and value == 0)
+        leftward = penalty if shared_lane or value == 0 else value < 0
         marks.append(Mark(bar, 0, value, number, leftward, series.values[index] is None))
     return tuple(marks)
 
 
-def lanes(exhibit: Bars | Waterfall | SeriesChart, rows: Sequence[Row]) -> int:
+def lanes(exhibit: Bars | Waterfall | SeriesChart) -> int:
     """How many bars stand side by side in a row.
 
-    A penalty and a reward share a lane, unless some pair points the same way and one would hide
-    the other.
+    A penalty and a reward share a lane, with each one's text on its own side of zero, unless more
+    than a sliver of one lies on the other's side, where it would be hidden.
     """
     if not isinstance(exhibit, SeriesChart):
         return 1
-    opposed = all(len({mark.leftward for mark in row.marks}) == len(row.marks) for row in rows)
-    return 1 if exhibit.form == "diverging" and opposed else max(len(exhibit.series), 1)
+    if exhibit.form == "diverging":
+        outward = [
+            side * (value or 0.0)
+            for side, series in zip((-1, 1), exhibit.series, strict=True)
+            for value in series.values
+        ]
+        if -min(outward, default=0) <= 0.1 * max(outward, default=0):
+            return 1
+    return max(len(exhibit.series), 1)
 
 
 @dataclass(frozen=True)

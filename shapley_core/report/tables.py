@@ -35,7 +35,7 @@ def as_table(exhibit: Exhibit) -> Table:
 
 def is_numeric(cells: Iterable[Cell]) -> bool:
     """Whether a column holds figures, which line up on the right."""
-    return any(cell.value is not None for cell in cells)
+    return any(cell.value is not None or cell.heat is not None for cell in cells)
 
 
 def _columns(exhibit: Exhibit) -> Columns:

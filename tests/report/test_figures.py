@@ -33,6 +33,13 @@ def test_a_penalty_on_the_rewards_side_is_not_hidden_behind_it():
     assert reward.y[0] - penalty.y[0] >= penalty.width
 
 
+def test_a_sliver_on_the_wrong_side_keeps_its_lane_and_its_text_stays_apart():
+    series = (Series("Penalty", (0.02,), ("+0.02",)), Series("Reward", (0.5,), ("+0.5",)))
+    drawn = figure(replace(exhibits(1)["penalty"], series=series)).data
+    assert drawn[0].y == drawn[1].y
+    assert (drawn[-1].x, drawn[-1].textposition) == ((0, 0.5), ("middle left", "middle right"))
+
+
 @pytest.mark.parametrize("dark", [False, True])
 def test_text_and_bars_stand_out_from_the_page(dark):
     drawn = figure(exhibits(3)["ranking"], dark=dark)

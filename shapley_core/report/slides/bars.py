@@ -92,7 +92,7 @@ class _Plan:
     ) -> None:
         self.exhibit, self.colours, self.body = exhibit, layout.colours, body
         self.rows = rows_of(exhibit)
-        self.lanes = lanes(exhibit, self.rows)
+        self.lanes = lanes(exhibit)
         self.series = exhibit.series if isinstance(exhibit, SeriesChart) else ()
         self.plain, self.strong = layout.style(size), layout.style(size, bold=True)
         self.values = self.strong if self.lanes == 1 else layout.style(max(size - 2, SMALLEST))
@@ -216,7 +216,8 @@ class _Plan:
         else:
             position, shift, value = "outEnd", length(mark.end, mark.tip), mark.bar.value
             shift += math.copysign(GAP / 2, shift) if shift else 0
-            shift -= (wide + 2 * GAP) * (mark.leftward and value == 0)
+            # A label that belongs on the other side of zero from its bar crosses over.
+            shift -= (wide + GAP) * (mark.leftward - (value < 0))
         return chart.label(index, [text], self.values, position, (shift, 0), value)
 
     def _bars(self, chart: Chart, page: list[Row], names: Xml) -> list[Xml]:

@@ -90,10 +90,9 @@ def _table_pages(table: Table, layout: Layout, body: Area, size: float) -> list[
         for name, cells in zip(table.columns, columns, strict=True)
     ]
     least, wanted = [pair[0] for pair in measured], [pair[1] for pair in measured]
-    aligns: list[Align] = [
-        "ctr" if any(c.heat is not None for c in cells) else "r" if is_numeric(cells) else "l"
-        for cells in columns
-    ]
+    shaded = any(cell.heat is not None for row in table.rows for cell in row)
+    figures: Align = "ctr" if shaded else "r"
+    aligns: list[Align] = [figures if is_numeric(cells) else "l" for cells in columns]
 
     def styled(cell: Cell, align: Align) -> TableCell:
         opacity = heat_opacity(cell.heat or 0) * colours.deepest_heat
