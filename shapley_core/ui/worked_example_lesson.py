@@ -83,7 +83,8 @@ def importance_table(table: worked.Table) -> Table:
 
 def why_they_differ(table: worked.Table) -> Statements:
     """What judging each predictor alone gets wrong in this table."""
-    importance = worked.shapley_values(table)["importance"].to_dict()
+    values = worked.shapley_values(table)
+    importance: dict[str, float] = dict(zip(values.index, values["importance"], strict=True))
     gains = {name: worked.gains(table, name)["gain"] for name in importance}
     alone = {name: own.iloc[0] for name, own in gains.items()}
     summed, together = sum(alone.values()), sum(importance.values())
