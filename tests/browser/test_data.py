@@ -79,3 +79,16 @@ def test_markup_in_a_file_stays_text_on_every_tab(page):
     page.get_by_role("combobox", name="lowest to highest").click()
     expect(page.get_by_role("option").first).to_have_text(answers[0])
     assert not [url for url in asked if url.endswith(("/x", "x.png"))]
+
+
+def test_a_column_stays_open_while_it_is_relabelled_and_boxed(page):
+    click(page, "Airline passengers")
+    click(page, "Scoring", "tab")
+    page.get_by_role("combobox", name="Column").fill("Legroom")
+    click(page, "Legroom", "option")
+    for label, typed in (("Label on charts", "Space"), ("Top box, from score", "4")):
+        page.locator("input").and_(page.get_by_label(label)).press_sequentially(f"{typed}\n")
+        settle(page)
+    expect(page.get_by_text("Legroom: top box from 4")).to_be_visible()
+    scores = page.locator(".distribution tbody td:nth-child(2)").all_inner_texts()
+    assert scores[:5] == ["1 → 0", "2 → 0", "3 → 0", "4 → 1", "5 → 1"]

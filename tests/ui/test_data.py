@@ -188,7 +188,7 @@ def test_every_row_is_in_exactly_one_bar():
     )
     survey = read_survey(frame)
     for name in survey.names:
-        bars = distribution.bars(survey[name], survey.n_rows)
+        bars = distribution.bars(survey[name])
         assert sum(bar.rows for bar in bars) == 400
         assert len(bars) <= distribution.MOST_PERIODS
 

@@ -85,7 +85,7 @@ def show() -> None:
     height: int | Literal["content"] = 240 if len(undos) > MOST_UNFOLDED else "content"
     with st.container(gap=None, height=height, border=False, key="your-changes"):
         for words, undo in undos.items():
-            with st.container(horizontal=True, vertical_alignment="center"):
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 st.markdown(f":small[{plain(words)}]", width="stretch")
                 st.button(
                     ":small[:primary[Undo]]", key=f"undo-{words}", type="tertiary", on_click=undo

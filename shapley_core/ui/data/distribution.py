@@ -23,6 +23,7 @@ class Bar(NamedTuple):
     rows: int
     score: str = ""
     missing: bool = False
+    value: str | float | None = None
 
 
 def remarks(column: Column) -> list[str]:
@@ -30,7 +31,7 @@ def remarks(column: Column) -> list[str]:
     return [note.removeprefix(f"{column.name}: ") for note in column.notes]
 
 
-def bars(column: Column, n_rows: int) -> list[Bar]:
+def bars(column: Column) -> list[Bar]:
     """One bar an answer. Many numbers are binned, and the rarest of many texts share a bar."""
     answers = column.answers()
     given = [answer for answer in answers if not answer.missing]
@@ -44,7 +45,7 @@ def bars(column: Column, n_rows: int) -> list[Bar]:
         found = _by_date(column) if len(given) > MOST_BARS else []
         found = found or _commonest(given, missing=False)
     found += _commonest([a for a in answers if a.missing and a.count], missing=True)
-    if blank := n_rows - sum(answer.count for answer in answers):
+    if blank := len(column.cells) - sum(answer.count for answer in answers):
         found.append(Bar("No answer", blank, missing=True))
     return found
 
@@ -78,7 +79,11 @@ def _commonest(answers: list[Answer], *, missing: bool) -> list[Bar]:
         answers, rest = ranked[:BINS], ranked[BINS:]
     found = [
         Bar(
-            answer_title(a), a.count, "" if a.score is None else written(round(a.score, 2)), missing
+            answer_title(a),
+            a.count,
+            "" if a.score is None else written(round(a.score, 2)),
+            missing,
+            a.value,
         )
         for a in answers
     ]
@@ -87,9 +92,17 @@ def _commonest(answers: list[Answer], *, missing: bool) -> list[Bar]:
     return found
 
 
-def show(column: Column, n_rows: int) -> None:
-    """The distribution, with the score that each answer is given."""
-    found = bars(column, n_rows)
+def show(column: Column, boxed: Column | None) -> None:
+    """The distribution, with each answer's score and what a top or bottom box makes of it."""
+    found = bars(column)
+    if boxed:
+        final: dict[object, str] = {
+            answer.value: written(answer.score) for answer in boxed.answers()
+        }
+        found = [
+            bar._replace(score=f"{bar.score} → {final[bar.value]}") if bar.value in final else bar
+            for bar in found
+        ]
     longest = max(bar.rows for bar in found) or 1
     rows = "".join(
         f'<tr class="{"missing" if bar.missing else ""}"><th scope="row">{escape(bar.label[:200])}'

@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from shapley_core.errors import ShapleyError
-from shapley_core.survey import Answer, Survey
+from shapley_core.survey import Answer, Preparation, Survey
 from shapley_core.survey.cells import written
 from shapley_core.survey.words import quoted
 from shapley_core.ui import state
@@ -51,11 +51,13 @@ def unfiltered() -> Survey:
     return state.need_survey().prepare(state.spec().with_(filters={}))
 
 
-def column_box(label: str, survey: Survey, names: list[str], key: str, **options: Any) -> Any:
+def column_box(label: str, names: list[str], key: str, **options: Any) -> Any:
     """A searchable list of columns, each shown by its own wording and then its name."""
+    # Without the user's labels: Streamlit forgets the selection when its title changes.
+    survey = state.need_survey().prepare(Preparation(stack=state.spec().stack))
 
     def title(name: str) -> str:
-        wording = survey.headings[name].short_label
+        wording = survey.headings[name].short_label if name in survey.headings else name
         return name if wording in name else f"{wording} · {name}"
 
     return st.selectbox(label, names, format_func=title, key=key, **options)

@@ -25,7 +25,6 @@ def show() -> None:
     with left:
         name = column_box(
             "Filter by",
-            everyone,
             names,
             "filter-column",
             index=first,

@@ -11,6 +11,8 @@ from shapley_core.ui import state
 from shapley_core.ui.data.edits import change
 from shapley_core.ui.text import plain
 
+TABLE_HEIGHT = 280
+
 
 def show() -> None:
     """Nothing, unless the survey has a grid."""
@@ -74,6 +76,7 @@ def _correct(survey: Survey, grid: Stack) -> Stack:
         pd.DataFrame({"use": True, "brand": grid.brands}),
         column_config={"use": use, "brand": st.column_config.TextColumn("Brand", required=True)},
         hide_index=True,
+        height=TABLE_HEIGHT,
         key=f"{key}-brands",
     )
     places = [str(place) for place in range(len(grid.brands))]
@@ -91,7 +94,7 @@ def _correct(survey: Survey, grid: Stack) -> Stack:
         column_config={"use": use, "question": question, **sources},
         hide_index=True,
         num_rows="add",
-        height=280,
+        height=TABLE_HEIGHT,
         key=f"{key}-questions",
     )
     return from_tables(brands, questions)

@@ -35,7 +35,7 @@ def show() -> None:
     if st.session_state.get("scoring-column") not in survey.names:
         kinds = (name for name in survey.names if survey[name].kind == "scale")
         st.session_state["scoring-column"] = next(kinds, survey.names[0])
-    name = column_box("Column", survey, list(survey.names), "scoring-column")
+    name = column_box("Column", list(survey.names), "scoring-column")
     column = everyone[name]
     left, right = st.columns([5, 4], gap="medium")
     with left:
@@ -43,9 +43,12 @@ def show() -> None:
             "" if column.label in (column.name, column.short_label) else f" · {plain(column.label)}"
         )
         st.caption(KIND_NAMES[column.kind] + wording)
-        distribution.show(survey[name], survey.n_rows)
-        for note in distribution.remarks(column):
-            st.caption(plain(f"{note[:1].upper()}{note[1:]}"))
+        # A top box is shown beside the scores that it was cut from.
+        unboxed = state.spec().recoded(name, at_least=None, at_most=None)
+        boxed = survey[name] if unboxed.recode(name) != state.spec().recode(name) else None
+        distribution.show(state.need_survey().prepare(unboxed)[name], boxed)
+        remarks = distribution.remarks(survey[name])
+        st.caption(" ".join(plain(f"{r[:1].upper()}{r[1:].rstrip('.')}.") for r in remarks))
     with right:
         _controls(column, _scope(everyone, column))
 
@@ -109,8 +112,9 @@ def _controls(column: Column, columns: list[Column]) -> None:
     )
     if column.kind in ("scale", "binary") and len(answers) <= MOST_OPTIONS:
         with st.expander("Change the order"):
+            boxed = recode.at_least is not None or recode.at_most is not None
             now = [title for title, answer in answers.items() if not answer.missing]
-            _order(columns, answers, [] if recode.reverse else now)
+            _order(columns, answers, [] if recode.reverse or boxed else now)
 
 
 def _identity(value: str | float) -> str | float:

@@ -1,5 +1,6 @@
 """The parts of the Data screen once there is a survey."""
 
+import time
 from importlib.resources import files as package_files
 
 import streamlit as st
@@ -15,6 +16,7 @@ from shapley_core.ui.text import plain
 PREVIEW_ROWS = 30
 PREVIEW_COLUMNS = 200
 TABLE_HEIGHT = 460
+PROGRESS_SECONDS = 0.5
 
 
 def style() -> None:
@@ -43,8 +45,18 @@ def heading() -> None:
 def scored() -> Survey:
     """The prepared survey with every column scored, which takes a moment for a large file."""
     survey = state.prepared()
-    with st.spinner("Scoring the answers"):
-        state.memo("data-scored", survey, lambda: [survey[name] for name in survey.names])
+    place = st.empty()
+
+    def score() -> None:
+        due = time.monotonic() + PROGRESS_SECONDS
+        for done, name in enumerate(survey.names):
+            if time.monotonic() > due:
+                due = time.monotonic() + PROGRESS_SECONDS
+                place.progress(done / len(survey.names), "Scoring the answers")
+            survey[name]
+        place.empty()
+
+    state.memo("data-scored", survey, score)
     return survey
 
 

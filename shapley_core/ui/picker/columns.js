@@ -77,7 +77,7 @@ class ColumnList {
     this.search.placeholder = `Search ${counted(catalogue.columns.length, "column")}`;
     this.startOpen =
       !compact && catalogue.columns.length <= MOST_OPEN.columns && catalogue.batteries.length <= MOST_OPEN.batteries;
-    this.aside = { stem: compact ? "Other columns" : "Set aside: IDs, dates, open answers", aside: true };
+    this.aside = { stem: compact ? "Other columns" : "Set aside: IDs, dates, text", aside: true };
     this.toggled = new Set();
     this.arrange();
   }
@@ -107,7 +107,7 @@ class ColumnList {
       }
       const usual = group.aside ? groups.size === 1 : this.startOpen;
       const open = words.length > 0 || usual !== this.toggled.has(group);
-      const names = group.aside ? [] : columns.map((column) => column.name);
+      const names = group.aside || !this.picker.takesMany ? [] : columns.map((column) => column.name);
       const heading = { group, open, names, size: columns.length };
       this.rows.push(heading);
       if (open) for (const column of columns) add(column, heading);
@@ -211,7 +211,7 @@ class ColumnList {
     const detail = make("span", row.bare ? "unseen" : "detail");
     if (group) {
       element.setAttribute("aria-expanded", row.open);
-      element.classList.toggle("aside", Boolean(group.aside));
+      element.classList.toggle("aside", !row.names.length);
       element.append(handle("fold", "", row.open ? "Hide the items" : "Show the items"));
       detail.append(make("span", "name", counted(row.size, group.aside ? "column" : "item")));
     } else {
@@ -220,7 +220,7 @@ class ColumnList {
       detail.append(make("span", "kind", column.kindName));
     }
     detail.append(make("span", "role"));
-    if (!group?.aside) element.append(handle("tick", "", "Add to the selection"));
+    if (row.names.length) element.append(handle("tick", "", "Add to the selection"));
     const text = make("span", "text");
     text.append(make("span", "label", row.text, { dir: "auto" }), detail);
     element.append(text);

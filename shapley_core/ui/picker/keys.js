@@ -46,7 +46,7 @@ function onListKey(picker, list, { key, shiftKey, ctrlKey, metaKey }) {
     if (key.toLowerCase() !== "a") return false;
     picker.selectAll(list);
   } else if (row.group && key === (row.open ? "ArrowLeft" : "ArrowRight")) list.fold(row);
-  else if (row.group?.aside && (key === " " || key === "Enter")) list.fold(row);
+  else if (!row.names.length && (key === " " || key === "Enter")) list.fold(row);
   else if (row.parent && key === "ArrowLeft") {
     list.active = list.rows.indexOf(row.parent);
     list.reveal();

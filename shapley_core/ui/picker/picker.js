@@ -12,6 +12,7 @@ class Picker {
     this.anchor = 0;
     this.unfolded = false;
     this.compact = zones.length === 1;
+    this.takesMany = zones.some((zone) => zone.many);
     this.choice = new Choice((changed) => this.edited(changed));
     this.root = make("div", this.compact ? "picker compact" : "picker", "", {
       role: "group", "aria-label": "Column picker",
@@ -60,8 +61,7 @@ class Picker {
     const { size } = this.selection;
     this.status.textContent = size
       ? `${size.toLocaleString("en")} selected. Drag or click a box.`
-      : this.boxes.some((box) => box.zone.many) ? "Sweep or shift-click to take several."
-      : "Drag or double-click a column.";
+      : this.takesMany ? "Sweep or shift-click to take several." : "Drag or double-click a column.";
     // Focus is not left on something that has just gone.
     if (focused && !focused.offsetParent) this.columns.element.focus({ preventScroll: true });
   }

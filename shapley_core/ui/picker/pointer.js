@@ -65,7 +65,7 @@ class Pointer {
       if (held && !press.adding) return this.lift();
       press.mode = "sweep";
       picker.anchor = press.index;
-      if (list !== picker.columns || (row.open && !press.adding)) press.drift = Infinity;
+      if (list !== picker.columns || !picker.takesMany || (row.open && !press.adding)) press.drift = Infinity;
     }
     if (Math.abs(across) <= STEEP * along && press.drift !== Infinity) {
       Object.assign(press, { swept: list.indexUnder(y), drift: 0 });
@@ -141,7 +141,7 @@ class Pointer {
     list.active = index;
     if (action === "remove") picker.takeOut(row.names);
     else if (action === "categories") picker.toggleCategories(row.names);
-    else if (action === "fold" || row.group?.aside) list.fold(row);
+    else if (action === "fold" || !row.names.length) list.fold(row);
     else if (shiftKey && picker.selectedIn === list) picker.extend(list, adding);
     else if (adding) picker.toggle(list);
     else {

@@ -66,7 +66,8 @@ def picker(
         on_change(chosen)
         progress["taken"] = fresh[-1]["number"]
 
-    catalogue = state.memo("picker", survey, lambda: _catalogue(survey))
+    with st.spinner("Scoring the answers"):
+        catalogue = state.memo("picker", survey, lambda: _catalogue(survey))
     script, style = _sources()
     st.components.v2.component("column_picker", js=script, css=style)(
         key=key,
@@ -93,13 +94,14 @@ def _sources() -> tuple[str, str]:
 
 def _catalogue(survey: Survey) -> dict[str, Any]:
     """What the browser needs to list the columns. It holds no answers."""
-    batteries = survey.batteries
+    batteries = {stem: names for stem, names in survey.batteries.items() if len(names) > 1}
     battery_of = {name: index for index, names in enumerate(batteries.values()) for name in names}
     columns = []
     for name in survey.names:
         column = survey[name]
         kind = "constant" if column.kind in ANSWERS and _is_constant(column) else column.kind
-        columns.append((name, column.short_label, kind, battery_of.get(name)))
+        label = column.short_label if name in battery_of else column.label
+        columns.append((name, label, kind, battery_of.get(name)))
     return {"id": uuid4().hex, "columns": columns, "stems": list(batteries), "kinds": KIND_NAMES}
 
 
