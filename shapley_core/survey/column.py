@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from shapley_core.errors import ChoiceError, DataError
 from shapley_core.survey.cells import Cells, Floats, Mask, Rows, Value, small, written
-from shapley_core.survey.dates import read_dates
+from shapley_core.survey.dates import from_serials, read_dates
 from shapley_core.survey.scoring import Kind, Scoring
 from shapley_core.survey.words import counted, natural_key, nearest, quoted, spelling
 
@@ -111,6 +111,13 @@ class Column:
             group, points = pd.factorize(self.scores(), sort=True)
             boxes = self.scoring.boxes
             return group, tuple(boxes[int(p)] if boxes else written(p) for p in points.tolist())
+        if self.kind == "id":  # as below, without the cost of an Answer for each of many IDs
+            ids = self.cells.values
+            used = np.flatnonzero((self.cells.counts > 0) & ~self.scoring.missing).tolist()
+            used.sort(key=lambda place: natural_key(ids[place]))
+            group = np.full(len(ids), -1)
+            group[used] = np.arange(len(used))
+            return self.cells.spread(group, -1), tuple(ids[used])
         places, answers = self.distribution
         kept = np.array([answer.count > 0 and not answer.missing for answer in answers], bool)
         group = np.where(kept, np.cumsum(kept) - 1, -1)
@@ -121,6 +128,8 @@ class Column:
         """One date per row, NaT for missing."""
         if self.kind != "date":
             raise DataError(f"“{self.name}” does not hold dates.")
+        if self.scoring.scores is not None:
+            return from_serials(self.scores())
         dates = read_dates(self.cells.values, self.scoring.missing, self.name)
         return self.cells.spread(dates, np.datetime64("NaT"))
 

@@ -1,4 +1,4 @@
-"""Dates written as text."""
+"""Dates written as text or as numbers."""
 
 import re
 from typing import Any
@@ -8,12 +8,17 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from shapley_core.errors import DataError
-from shapley_core.survey.cells import Mask
+from shapley_core.survey.cells import Floats, Mask
 
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _IN_FIGURES = r"^(\d{1,4})[-/.年] ?(\d{1,2})[-/.月] ?(\d{1,4})(?:$|[ T,日])"
 _IN_WORDS = rf"^(?:\d{{1,2}}[ -]{_MONTH},?[ -]\d{{2,4}}|{_MONTH}\.? \d{{1,2}},? \d{{4}})"
 DATE = re.compile(f"{_IN_FIGURES}|{_IN_WORDS}", re.IGNORECASE)
+
+
+def from_serials(days: Floats) -> NDArray[np.datetime64]:
+    """Dates from a spreadsheet's count of days."""
+    return pd.to_datetime(days, unit="D", origin="1899-12-30").to_numpy()
 
 
 def read_dates(values: NDArray[Any], missing: Mask, name: str) -> NDArray[np.datetime64]:

@@ -18,8 +18,8 @@ from shapley_core.survey.labelled import (
 from shapley_core.survey.ratings import USUAL_TOPS, bare_codes, is_rating, scale_ends, starts_at
 from shapley_core.survey.scales import MAX_WORDINGS, Scale, leaning, recognise
 from shapley_core.survey.scoring import Scoring
-from shapley_core.survey.set_aside import is_identifier, set_aside
-from shapley_core.survey.words import bare
+from shapley_core.survey.set_aside import is_identifier, is_serial_date, set_aside
+from shapley_core.survey.words import bare, spelling
 
 _NOT_TICKED = (0, -99)
 """What survey tools write for a box that was seen and left empty."""
@@ -30,8 +30,7 @@ def scored(evidence: Evidence, nearby: Sequence[Evidence] = ()) -> Column:
 
     def rescore(missing: Mask) -> Scoring:
         if _only_hides_points(scoring, missing, evidence.cells.is_text):
-            hidden = np.where(missing, np.nan, np.asarray(scoring.scores))
-            return scoring.with_(missing=missing, scores=hidden)
+            return scoring.hiding(missing)
         missing = missing | np.isinf(evidence.numbers)
         return _Decision(evidence, nearby, missing, may_drop=False).scoring()
 
@@ -77,11 +76,12 @@ class _Decision:
 
     def _tick_box(self) -> Scoring | None:
         """One answer, given or not: the option's label or a code, and otherwise a blank."""
-        if (~self.missing).sum() > 2:
+        if (~self.missing).sum() > 5:
             return None
         unticked = ~self.missing & np.isin(self.numbers, _NOT_TICKED)
         ticked = np.flatnonzero(~self.missing & ~unticked)
-        if len(ticked) != 1 or any(unticked[place] for place in self.words):
+        spellings = {spelling(written(value)) for value in self.cells.values[ticked]}
+        if len(spellings) != 1 or any(unticked[place] for place in self.words):
             return None
         wording = self.words.get(int(ticked[0]))
         blanks = self.counts.sum() < len(self.cells)
@@ -125,12 +125,12 @@ class _Decision:
         plain[list(self.words)] = False
         if not unnumbered.any():
             return self._numbered()
-        if (plain.sum() >= 2 and self._place_ends(unnumbered)) or (
-            self.may_drop and self._only_strays(unnumbered, total)
-        ):
-            self.missing = self.missing | (~self.missing & np.isnan(self.numbers))
-            self.chosen &= ~self.missing
-            self.words = {p: text for p, text in self.words.items() if not self.missing[p]}
+        if plain.sum() >= 2 and self._place_ends(unnumbered):
+            return self._numbered().with_(from_words=True)
+        if self.may_drop and self._only_strays(unnumbered, total):
+            self.missing = self.missing | ~numeric
+            self.chosen &= numeric
+            self.words = {p: text for p, text in self.words.items() if numeric[p]}
             return self._numbered()
         return self._worded(plain)
 
@@ -191,7 +191,14 @@ class _Decision:
 
     def _numbered(self) -> Scoring:
         """Text in which every answer holds a number."""
-        values = self.cells.values
+        values, numbers = self.cells.values, self.numbers
+        # "4 good" among many a plain "4" is one person's remark, and not that point's label.
+        plain = np.isin(np.arange(len(values)), list(self.words), invert=True)
+        self.words = {
+            place: text
+            for place, text in self.words.items()
+            if self.counts[place] >= self.counts[plain & (numbers == numbers[place])].sum()
+        }
         worded = [place for place in self.words if self.chosen[place]]
         units = {bare(self.words[place])[:3] for place in worded}
         if len(worded) > self.chosen.sum() / 2 and len(units) == 1 and not self.cells.labels:
@@ -204,14 +211,19 @@ class _Decision:
         return self._unordered() if scoring.kind == "category" else scoring
 
     def _coded(self) -> Scoring:
-        unlabelled = int(self.chosen.sum()) - sum(bool(self.chosen[p]) for p in self.words)
-        if len(self.words) > 1 and unlabelled < max(1, len(self.words) - 2):
-            if self.may_drop and unlabelled:
-                codes = bare_codes(self.numbers, self.counts, ~self.missing)
-                codes[list(self.words)] = False
-                self.missing = self.missing | codes
-            return self._labelled(shown=self.cells.is_text and not self.cells.labels)
-        return self._plain()
+        """Codes go by their labels, unless the labels are only those of a scale's ends."""
+        if len(self.words) < 2:
+            return self._plain()
+        codes, unlabelled = self.numbers[list(self.words)], self.chosen.copy()
+        unlabelled[list(self.words)] = False
+        between = unlabelled & (self.numbers > codes.min()) & (self.numbers < codes.max())
+        mostly = self.counts[unlabelled].sum() < self.counts[self.chosen].sum() / 2
+        if between.sum() >= max(1, len(codes) - 2) or not mostly:
+            return self._plain()
+        if self.may_drop:
+            off = bare_codes(self.numbers, self.counts, ~self.missing)
+            self.missing = self.missing | (off & unlabelled)
+        return self._labelled(shown=self.cells.is_text and not self.cells.labels)
 
     def _labelled(self, shown: bool) -> Scoring:
         return score_codes(
@@ -229,6 +241,8 @@ class _Decision:
         if is_identifier(self.heading, numbers, self.counts, self.chosen):
             too_long = self.cells.is_text and np.nanmax(np.abs(numbers)) >= 2**53
             return Scoring("id", missing, None if too_long else np.where(missing, np.nan, numbers))
+        if is_serial_date(self.heading, numbers, self.chosen):
+            return Scoring("date", missing, np.where(missing, np.nan, numbers))
         if self.may_drop:
             missing = missing | bare_codes(numbers, self.counts, ~missing)
         scores = np.where(missing, np.nan, numbers) if missing.any() else numbers
@@ -258,6 +272,6 @@ class _Decision:
             points,
             int(self.counts[self.chosen].sum()),
             self.heading.label,
-            (other.ratings for other in self.nearby),
+            (other.rated for other in self.nearby),
             self.heading.battery is not None,
         )

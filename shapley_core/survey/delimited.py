@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, filterfalse, islice
+from itertools import filterfalse, islice
 from typing import Any
 
 import clevercsv
@@ -25,7 +25,7 @@ from shapley_core.survey.preparation import ReadOptions
 from shapley_core.survey.table import RawColumn, Table
 from shapley_core.survey.words import counted
 
-_FIELD = re.compile(rb"[^,;\t\r\n]+")
+_SHORT_FIELD = re.compile(rb"(?<![^,;\t\r\n])[^,;\t\r\n]{1,1000}+(?![^,;\t\r\n])")
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _SEP_LINE = re.compile(rb'"?sep=([^\r\n])"?[,;\t]*\r?$', re.IGNORECASE | re.MULTILINE)
 _DECIMAL_COMMA = re.compile(r"-?(?:0,\d+|\d+,\d{1,2})")
@@ -37,8 +37,8 @@ _BLANKS = pa.array(["", "NA", "NaN", "nan"])
 def as_utf8(data: bytes, encoding: str | None = None) -> bytes:
     """The text in UTF-8. The detector is slow, so it sees only fields with non-ASCII bytes."""
     lines = filterfalse(bytes.isascii, io.BytesIO(data))
-    fields = filterfalse(bytes.isascii, chain.from_iterable(map(_FIELD.findall, lines)))
-    sample = b" ".join(islice(fields, 2000))
+    fields = (bytes(field[0]) for line in lines for field in _SHORT_FIELD.finditer(line))
+    sample = b" ".join(islice(filterfalse(bytes.isascii, fields), 2000))
     blocks = (data[start : start + MB] for start in range(0, len(data), MB))
     # The detector gives Python's name for Thai, where the decoder wants the web's.
     label = encoding or detect(sample, allow_utf8=True).replace("cp874", "windows-874")
@@ -65,7 +65,10 @@ def read_delimited(data: bytes, options: ReadOptions, what: str) -> Table:
         body = pa.py_buffer(data)[start:]
         table, short = _parse(body, delimiter, width, sample, layout.first_row, what)
     except (csv.Error, pa.ArrowInvalid):
-        raise _open_quote(what) from None
+        raise FileError(
+            f"{what} has an answer or a row that is too long to be real. "
+            "A quotation mark that is never closed can cause that."
+        ) from None
     comma_file = delimiter == ";" or any(
         _DECIMAL_COMMA.fullmatch(cell) for row in sample[:20] for cell in row if delimiter != ","
     )

@@ -10,7 +10,7 @@ from shapley_core.survey.cells import Cells, Floats, Mask
 from shapley_core.survey.column import Heading
 from shapley_core.survey.lexicon import means_missing, means_unsure
 from shapley_core.survey.numerals import has_digits, numbered, read_numbers
-from shapley_core.survey.ratings import bare_codes
+from shapley_core.survey.ratings import bare_codes, is_rating
 from shapley_core.survey.scales import MAX_WORDINGS, Scale, leaning, recognise
 
 _SAMPLE = 300
@@ -91,6 +91,13 @@ class Evidence:
         return self.numbers[valid & ~bare_codes(self.numbers, self.cells.counts, valid)]
 
     @cached_property
+    def rated(self) -> tuple[float, float] | None:
+        """The lowest and highest answer, if they are ratings from 0 or 1 up to 3 or more."""
+        given = self.ratings
+        rated = is_rating(given) and given.min() >= 0 and given.max() > 2
+        return (float(given.min()), float(given.max())) if rated else None
+
+    @cached_property
     def scale(self) -> Scale | None:
         """The worded scale of the answers, for columns nearby to compare with."""
         found = recognise({text for i, text in self.words.items() if not self.no_answer[i]})
@@ -119,6 +126,9 @@ def _numbers_in_labels(codes: Floats, words: dict[int, str]) -> Floats:
 
 
 def _is_region(text: str, words: dict[int, str]) -> bool:
-    """Beside EMEA and APAC, NA is North America."""
-    others = [other for other in words.values() if other != text] if text == "NA" else []
-    return len(others) > 1 and all(re.fullmatch("[A-Z]{2,5}", o) and not leaning(o) for o in others)
+    """Beside EMEA and APAC, NA is North America; beside SE and FI, DK is Denmark."""
+    if not re.fullmatch("[A-Z]{2}", text):
+        return False
+    others = [other for other in words.values() if not means_missing(other)]
+    codes = [other for other in others if re.fullmatch("[A-Z]{2,5}", other) and not leaning(other)]
+    return len(codes) > max(1, len(others) / 2)

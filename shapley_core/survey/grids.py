@@ -78,7 +78,7 @@ def _grids(slots: Slots) -> Iterator[_Grid]:
 
 
 def _numbered_grids(slots: Slots) -> Iterator[_Grid]:
-    """Grids of names such as Q5_3_2. A battery such as Q4_2 joins one with the very same numbers."""
+    """Grids of names such as Q5_3_2. A battery such as Q4_2 joins if its numbers are the same."""
     for gap in (2, 1):
         for grid in _grids({t: c for t, c in slots.items() if len(t) == 3 and t[gap] == _GAP}):
             batteries = {t: c for t, c in slots.items() if len(t) == 2 and {*c} == {*grid.brands}}

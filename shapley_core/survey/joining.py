@@ -2,100 +2,162 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from shapley_core.survey.cells import Cells, Value, small, written
-from shapley_core.survey.column import Column, Heading
+from shapley_core.survey.cells import Cells, Mask, Value, small, written
+from shapley_core.survey.column import Answer, Column, Heading
 from shapley_core.survey.decision import scored
 from shapley_core.survey.evidence import Evidence
+from shapley_core.survey.scoring import Scoring
 from shapley_core.survey.words import spelling
+
+_SPARE_CODE = 1000.0
 
 
 def joined(heading: Heading, parts: Sequence[Column | None], sizes: Sequence[int]) -> Column:
-    """One column from several, scored as a whole. None stands for that many blank rows.
+    """One column from several. None stands for that many blank rows.
 
-    Parts that code their answers differently are first put into the codes of the first.
+    Parts that share their codes are scored as a whole, so that a point which one of them lacks
+    keeps its place. Others keep their own scores.
     """
     answered = [part for part in parts if part and part.kind != "empty"]
     ticks = any(part.scoring.blank == 0 for part in answered)
-    binary = all(part.kind == "binary" for part in answered)
-    as_ticks = ticks or (binary and not all(same_codes(answered[0], part) for part in answered))
+    if ticks and all(part and _is_tick_or_blank(part) for part in parts):
+        return _ticks(heading, np.concatenate([part.cells.filled for part in parts if part]))
+    alike = all(same_codes(answered[0], part) for part in answered)
+    as_ticks = all(part.kind == "binary" for part in answered) and (ticks or not alike)
 
     def cells_of(part: Column | None, size: int) -> Cells:
         if part is None or part.kind == "empty":
             nobody_ticked = ticks and part is not None and not part.cells.filled.any()
             return Cells(np.zeros(int(nobody_ticked)), np.full(size, nobody_ticked - 1, np.int8))
-        if as_ticks and part.kind == "binary":
-            return Cells.of(part.scores())
-        if as_ticks or same_codes(answered[0], part):
-            return part.cells
-        return _translated(part, answered[0])
+        return Cells.of(part.scores()) if as_ticks else part.cells
 
-    whole = _concatenated([cells_of(part, size) for part, size in zip(parts, sizes, strict=True)])
-    column = scored(Evidence(heading, lambda: whole))
-    # The parts' neighbours may have shown that the scale reaches past the answers given.
-    scales = [one.scale for one in (column, *answered) if one.kind == "scale" and one.scale]
-    if len(scales) > len(answered) and not any(p.scoring.from_words for p in (column, *answered)):
-        ends = float(np.min(scales)), float(np.max(scales))
-        return replace(column, scoring=column.scoring.with_(scale=ends))
-    return column
+    if alike or as_ticks:
+        whole = _concatenated([cells_of(p, size) for p, size in zip(parts, sizes, strict=True)])
+        pooled = scored(Evidence(heading, lambda: whole))
+        if not any(p.scoring.from_words or p.cells.ordered for p in (pooled, *answered)):
+            return _widened(pooled, answered)
+        if as_ticks or _agrees(pooled, parts, sizes):
+            return pooled
+    return _merged(heading, [part if part in answered else None for part in parts], sizes)
 
 
 def same_codes(first: Column, other: Column) -> bool:
-    """Whether a raw value means the same in both columns."""
-    ours, theirs = first.cells.labels, other.cells.labels
-    if not ours and not theirs:
-        return first.cells.is_text == other.cells.is_text or not (
-            first.scoring.from_words or other.scoring.from_words
-        )
-    return first.cells.is_text == other.cells.is_text and {
-        code: spelling(label) for code, label in ours.items()
-    } == {code: spelling(label) for code, label in theirs.items()}
+    """Whether two columns label the same codes in the same way, if they label any."""
+    ours, theirs = ({c: spelling(t) for c, t in one.cells.labels.items()} for one in (first, other))
+    return ours == theirs
 
 
-def _translated(part: Column, model: Column) -> Cells:
-    """The part's answers in the model's codes: matched by wording, or else by their scores."""
-    by_score = part.scoring.scores is not None and model.scoring.scores is not None
-    shift = model.scale[0] - part.scale[0] if part.scale and model.scale else 0
-    if part.scale and model.scale and part.scale[1] + shift != model.scale[1]:
-        shift = 0
-    known = [a for a in model.answers() if a.score is not None]
-    scores: dict[float | None, Value] = {a.score: a.value for a in known}
-    wordings = {spelling(a.label): a.value for a in model.answers() if a.missing or not by_score}
-    if model.cells.is_text and model.scoring.from_words and not model.cells.labels:
-        wordings |= {spelling(a.label): a.value for a in known}
-    turned = bool(model.scoring.from_words and model.scale)
-    spare = max([1000.0, *(a.value for a in model.answers() if isinstance(a.value, float))])
-    values: list[Value] = []
-    labels, missing = dict(model.cells.labels), set(model.cells.declared_missing)
-    places, answers = part.distribution
-    for answer in answers:
-        score = answer.score + shift if by_score and answer.score is not None else None
-        value = wordings.get(spelling(answer.label), scores.get(score))
-        if value is None and model.cells.is_text:
-            value = answer.label if score is None or turned else written(score)
-        elif value is None and score is not None:
-            value = sum(model.scale or ()) - score if turned else score
-        elif value is None:
-            value = spare = spare + 1
-            labels[value] = answer.label
-        if answer.missing:
-            missing.add(value)
-        values.append(value)
-    return replace(
-        model.cells,
-        values=np.array(values, model.cells.values.dtype),
-        codes=part.cells.spread(places[:-1], -1),
-        labels=labels,
-        declared_missing=frozenset(missing),
+def _is_tick_or_blank(column: Column) -> bool:
+    ticks = column.scoring.blank == 0 and not column.scoring.missing.any()
+    return ticks or not column.cells.filled.any()
+
+
+def _ticks(heading: Heading, ticked: Mask) -> Column:
+    """Not ticked stays a blank, as it does not show that the question was asked."""
+    cells = Cells(np.ones(1), ticked.astype(np.int8) - 1, labels={1.0: "Ticked"})
+    scoring = Scoring("binary", np.zeros(1, bool), np.ones(1), (0.0, 1.0), blank=0.0)
+    return Column(heading, cells, scoring, scoring.hiding)
+
+
+def _widened(pooled: Column, parts: Sequence[Column]) -> Column:
+    """The parts' neighbours may have shown that the scale reaches past the answers given."""
+    scales = [one.scale for one in (pooled, *parts) if one.kind == "scale" and one.scale]
+    if len(scales) <= len(parts):
+        return pooled
+    ends = float(np.min(scales)), float(np.max(scales))
+    return replace(pooled, scoring=pooled.scoring.with_(scale=ends))
+
+
+def _agrees(pooled: Column, parts: Sequence[Column | None], sizes: Sequence[int]) -> bool:
+    """Whether pooling left each part's scores alone, but for making room for a point it lacked."""
+    if pooled.scale is None:
+        return False
+    widths = [0.0]
+    for part, new in zip(parts, np.split(pooled.scores(), np.cumsum(sizes)[:-1]), strict=True):
+        if part and part.scale:
+            old, width = part.scores(), float(np.ptp(part.scale))
+            new, old = new[~np.isnan(old)], old[~np.isnan(old)]
+            widths.append(width)
+            rising = np.all(np.diff(new[np.argsort(old)]) >= 0)
+            if not rising or (width == np.ptp(pooled.scale) and not np.array_equal(new, old)):
+                return False
+    return bool(np.ptp(pooled.scale) <= max(widths) + (len(set(widths)) > 2))
+
+
+def _merged(heading: Heading, parts: Sequence[Column | None], sizes: Sequence[int]) -> Column:
+    """Answers with the same score, or else the same wording, become the first part's answer."""
+    answered = [part for part in parts if part]
+    model = answered[0]
+    by_score = all(part.scoring.scores is not None for part in answered)
+    places: dict[Value, int] = {}
+    answers: list[Answer] = []
+    codes, ends = [], []
+    for part, size in zip(parts, sizes, strict=True):
+        if part is None:
+            codes.append(np.full(size, -1))
+            continue
+        shift = 0.0
+        if part.scale and model.scale:
+            shift = model.scale[0] - part.scale[0] if same_width(model, part) else 0.0
+            ends += [end + shift for end in part.scale]
+        own, listed = part.distribution
+        moved = []
+        for answer in listed:
+            score = answer.score + shift if by_score and answer.score is not None else None
+            place = places.setdefault(
+                spelling(answer.label) if score is None else score, len(places)
+            )
+            if place == len(answers):
+                answers.append(replace(answer, score=score))
+            moved.append(place)
+        codes.append(np.array([*moved, -1])[part.cells.spread(own[:-1], own[-1])])
+    values = _distinct_values(answers, model.cells.is_text)
+    labels = {v: a.label for v, a in zip(values, answers, strict=True) if a.label != written(v)}
+    rows = small(np.concatenate(codes), len(values))
+    cells = Cells(np.array(values, object if model.cells.is_text else float), rows, labels)
+    missing = np.array([answer.missing for answer in answers], bool)
+    if not by_score:
+        return Column(heading, cells, Scoring("category", missing), partial(Scoring, "category"))
+    scoring = Scoring(
+        "scale" if all(part.kind in ("scale", "binary") for part in answered) else "number",
+        missing,
+        np.array([answer.score for answer in answers], float),
+        (min(ends), max(ends)) if all(part.scale for part in answered) else None,
+        remarks=(
+            "joined from columns that code their answers differently, each by its own labels",
+        ),
+        from_words=True,
     )
+    return Column(heading, cells, scoring, scoring.hiding)
+
+
+def same_width(first: Column, other: Column) -> bool:
+    """Whether two scales have as many points, as 0 to 4 and 1 to 5 do."""
+    return bool(first.scale and other.scale and np.ptp(first.scale) == np.ptp(other.scale))
+
+
+def _distinct_values(answers: Sequence[Answer], as_text: bool) -> list[Value]:
+    """Each answer's own code or text, or a spare one where another answer has taken that."""
+    values: dict[Value, None] = {}
+    for answer in answers:
+        value: Value = answer.label if as_text and answer.value in values else answer.value
+        value = written(value) if as_text else value
+        spare = _SPARE_CODE
+        while value in values or isinstance(value, str) != as_text:
+            spare += 1
+            value = f"{answer.label} ({written(spare)})" if as_text else spare
+        values[value] = None
+    return list(values)
 
 
 def _concatenated(parts: Sequence[Cells]) -> Cells:
     parts = [
-        part if part.codes is not None else Cells.coded(*pd.factorize(pd.Series(part.values)))
+        Cells.coded(*pd.factorize(pd.Series(part.values))) if part.codes is None else part
         for part in parts
     ]
     filled = [part for part in parts if len(part.values)] or parts[:1]
@@ -110,8 +172,8 @@ def _concatenated(parts: Sequence[Cells]) -> Cells:
     return Cells(
         np.asarray(distinct, values[0].dtype),
         np.concatenate(codes),
-        {code: label for part in parts for code, label in part.labels.items()},
+        filled[0].labels,
         frozenset(code for part in parts for code in part.declared_missing),
-        ordered=filled[0].ordered,
+        ordered=all(part.ordered for part in filled),
         comma_file=filled[0].comma_file,
     )

@@ -98,7 +98,7 @@ def score_codes(
 
     if found and len(known) == len(valid) and len(found.scale.degrees) > 1:
         points, size = found.scale.points()
-        if size == 2 or not (even or shown) or len(found.scale.degrees) < len(set(codes[valid])):
+        if size == 2 or not (even or shown) or len(found.scale.degrees) != len(set(codes[valid])):
             scoring = _on_points(known, found.scale, missing, words)
             same = np.array_equal(codes[valid], np.asarray(scoring.scores)[valid])
             return scoring.with_(remarks=(), from_words=False) if same else scoring
@@ -115,7 +115,7 @@ def score_codes(
 
 
 def _off_scale(codes: Floats, words: Words, known: Mapping[int, int], found: Recognised) -> Mask:
-    """Labelled codes that are no point of the scale: past a gap, or past its proper end."""
+    """Codes that are no point of the scale: past a gap, or past its proper end."""
     off = np.zeros(len(codes), bool)
     points, size = found.scale.points()
     if len(points) < 3:
@@ -125,9 +125,9 @@ def _off_scale(codes: Floats, words: Words, known: Mapping[int, int], found: Rec
         (max(known, key=codes.__getitem__), 1),
     ):
         closed = len(points) == size >= 4 and abs(known[end]) >= 40
-        for place in words.keys() - known.keys():
-            beyond = side * (codes[place] - codes[end])
-            off[place] |= beyond > 2 or (beyond > 0 and closed and not leaning(words[place]))
+        beyond = side * (codes - codes[end])
+        for place in np.flatnonzero(beyond > 0).tolist():
+            off[place] |= beyond[place] > 2 or (closed and not leaning(words.get(place, "")))
     return off
 
 

@@ -62,15 +62,20 @@ class Head:
         rows = [top]
         if header_row is None and top - 1 in self.used and self._has_groups(top - 1, top):
             rows.insert(0, top - 1)
-        elif top + 1 in self.used and self._continues_header(top + 1):
-            rows.append(top + 1)
+        elif self._continues_header(self._after(top)):
+            rows.append(self._after(top))
         width = max(len(self.rows[number]) for number in rows)
         texts = [[*map(tidy, self.rows[n]), *[""] * (width - len(self.rows[n]))] for n in rows]
         names, labels, notes = _two_rows(*texts) if len(texts) == 2 else _one_row(texts[0])
         if above := self.used.index(rows[0]):
             notes += (f"The header is row {rows[0] + 1}; {counted(above, 'row')} above left out.",)
-        last = rows[-1] + self._is_import_row(rows[-1] + 1)
-        return Layout(last + 1, names, labels, notes)
+        if self._is_import_row(self._after(rows[-1])):
+            rows.append(self._after(rows[-1]))
+        return Layout(rows[-1] + 1, names, labels, notes)
+
+    def _after(self, number: int) -> int:
+        """The next row that is not empty."""
+        return next((later for later in self.used if later > number), len(self.rows))
 
     def _is_answer(self, column: int, cell: str) -> bool:
         return self._seen[column, cell] > 1 or bool(_FIGURE.fullmatch(cell))
@@ -88,10 +93,9 @@ class Head:
             rivals = (
                 n
                 for n in below[:10]
-                if len(self._filled[n]) + (number + 1 != below[0]) > len(filled)
+                if len(self._filled[n]) > len(filled)
                 and (n > number + 1 or len(filled) <= 2)
                 and not self._is_import_row(n)
-                and self._cells[n] != self._cells[number]
             )
             if not any(map(self._is_wording, rivals)):
                 return number
@@ -126,11 +130,11 @@ class Head:
         return number in self.used and any(map(_IMPORT_ID.match, self._cells[number]))
 
     def _continues_header(self, number: int) -> bool:
-        if self._is_import_row(number):
+        if number not in self.used or self._is_import_row(number):
             return False
         cells = [cell.casefold() for cell in self._cells[number]]
         marked = not cells[0] and any(cell in _NO_ITEM for cell in cells)
-        return marked or self._is_import_row(number + 1) or self._is_wording(number)
+        return marked or self._is_import_row(self._after(number)) or self._is_wording(number)
 
     def _has_groups(self, upper: int, lower: int) -> bool:
         """Whether the row above is needed to tell the columns apart, as questions over items."""

@@ -38,7 +38,8 @@ def bare_codes(numbers: Floats, counts: NDArray[Any], valid: Mask) -> Mask:
     if not len(rest):
         return far & (numbers < 0)
     if len(rest) <= 100:
-        near = _near_codes(numbers, counts, chosen & ~far)
+        is_short = rest.min() >= 0 and rest.max() <= 7
+        near = far if is_short else _near_codes(numbers, counts, chosen & ~far)
         if is_rating(numbers[chosen & ~far & ~near]):
             return far | near
     reach = _FAR * np.abs(rest).max()
@@ -72,18 +73,22 @@ def _near_codes(numbers: Floats, counts: NDArray[Any], chosen: Mask) -> Mask:
 
 
 def scale_ends(
-    points: Floats, n: int, label: str, others: Iterable[Floats], same_question: bool
+    points: Floats,
+    n: int,
+    label: str,
+    others: Iterable[tuple[float, float] | None],
+    same_question: bool,
 ) -> tuple[float, float]:
-    """The ends of the scale that these ratings are on, given the ratings in columns nearby."""
+    """The ends of the scale that these ratings are on, given the ranges used in columns nearby."""
     low, high = float(points.min()), float(points.max())
     if low < 0:
         return -max(-low, high), max(-low, high)
     if same_question or high not in USUAL_TOPS:
-        ends = [(o.min(), o.max()) for o in others if is_rating(o) and o.min() >= 0 and o.max() > 2]
+        ends = list(filter(None, others))
         top = Counter(top for _, top in ends).most_common(1)
         if top and high <= top[0][0] <= high + (5 if same_question and n < _ENOUGH else 2):
-            high = float(top[0][0])
-            low = min([low, *(float(o) for o, t in ends if t == high and same_question)])
+            high = top[0][0]
+            low = min([low, *(o for o, t in ends if t == high and same_question)])
     if high == 8 or (n < _ENOUGH and high in (4, 6, 9)):
         high = float(next(top for top in USUAL_TOPS if top >= high))
     return starts_at(low, high, label), high

@@ -39,6 +39,7 @@ _NOT_TABLES = {
     "a web page or XML": re.compile(rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype|html|\?xml|table)"),
     "JSON": re.compile(rb'\s*(?:\[\s*)?\{\s*"'),
 }
+_UNNAMED = "Survey data"
 _BATTERY_REACH = 20
 _NEIGHBOUR_REACH = 6
 """How many columns to each side lend their answers as evidence, in a battery and outside one."""
@@ -61,11 +62,11 @@ def read_survey(
         return source
     options = ReadOptions.build(sheet=sheet, header_row=header_row, encoding=encoding)
     if isinstance(source, pd.DataFrame):
-        name = name or "The table"
+        name = name or _UNNAMED
         table = _read_frame(source, name)
     else:
         path = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
-        name = name or (Path(path).name if isinstance(path, str | os.PathLike) else "The file")
+        name = name or (Path(path).name if isinstance(path, str | os.PathLike) else _UNNAMED)
         table = _read_file(source, options, name)
     if not table.n_rows:
         raise FileError(f"{name} has a header but no responses.")

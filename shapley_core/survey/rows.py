@@ -7,6 +7,7 @@ import numpy as np
 from shapley_core.errors import FileError
 from shapley_core.survey.cells import Cells, Mask, written
 from shapley_core.survey.numerals import read_numbers
+from shapley_core.survey.scales import leaning
 from shapley_core.survey.table import Table
 from shapley_core.survey.words import bare, counted, folded
 
@@ -58,7 +59,8 @@ def _is_footer(columns: list[Cells], row: int, keep: Mask) -> bool:
     if _is_alone(first, row) and np.isnan(read_numbers([text])[0][0]):
         among_numbers = _numbers(first, above) is not None
         set_apart = among_numbers or not keep[row - 1]
-        is_note = len(entries) <= 2 < len(columns) - 1 and (set_apart or " " in text)
+        is_aside = first is columns[0] and not leaning(text)
+        is_note = len(entries) <= 2 < len(columns) - 1 and (set_apart or is_aside)
         is_label = set_apart or len(first.values) > max(10, keep.sum() / 2)
         if (
             is_note

@@ -31,6 +31,12 @@ class Scoring:
     boxes: tuple[str, str] | None = None
     """After a top-box or bottom-box recode, what 0 and 1 stand for."""
 
+    def hiding(self, missing: Mask) -> "Scoring":
+        """The same scale with these values missing, as well as those that have no score."""
+        assert self.scores is not None
+        scores = np.where(missing, np.nan, self.scores)
+        return replace(self, missing=np.isnan(scores), scores=scores)
+
     def with_(self, **changes: Any) -> "Scoring":
         """A copy with some fields changed."""
         return replace(self, **changes)

@@ -23,6 +23,7 @@ _OPEN = re.compile(
     r"\b(?:comments?|kommentar|commentaires?|comentarios?|commenti|opmerkingen?|anything else"
     r"|open ended|please specify|verbatim|own words)\b|\d text$"
 )
+_WHEN = re.compile(r"date|datum|fecha|timestamp|(?:start|end|completion) time", re.IGNORECASE)
 _SAMPLE = 200
 _MANY = 20
 
@@ -33,11 +34,20 @@ def _named(pattern: re.Pattern[str], heading: Heading) -> bool:
 
 def is_identifier(heading: Heading, numbers: Floats, counts: NDArray[Any], chosen: Mask) -> bool:
     """Whether numbers only name the rows: by their heading, or by counting up one at a time."""
-    if _named(_ID, heading):
-        return True
+    if _named(_ID, heading):  # but "Email" may also be an item that people rate
+        return bool(
+            np.abs(numbers[chosen]).min() > 10 or chosen.sum() > min(_MANY, counts.sum() / 2)
+        )
     first = numbers[:_SAMPLE]
     counting = len(first) >= _MANY and bool(np.all(np.diff(first) == 1))
     return counting and counts[chosen].max() == 1
+
+
+def is_serial_date(heading: Heading, numbers: Floats, chosen: Mask) -> bool:
+    """Whether numbers under a date's heading are a spreadsheet's days, from 1982 to 2064."""
+    if not _WHEN.search(heading.name):
+        return False
+    return bool(numbers[chosen].min() > 30_000 and numbers[chosen].max() < 60_000)
 
 
 def set_aside(heading: Heading, cells: Cells, chosen: Mask) -> Kind | None:

@@ -13,7 +13,7 @@ from shapley_core.survey.column import Column, Heading
 from shapley_core.survey.preparation import Preparation, ReadOptions
 from shapley_core.survey.recodes import averaged, recoded
 from shapley_core.survey.stacking import stacked_columns
-from shapley_core.survey.words import counted, folded, nearest, quoted
+from shapley_core.survey.words import counted, name_key, nearest, quoted
 
 _REMEMBERED = 4
 """How many preparations of one survey are kept for reuse."""
@@ -100,15 +100,15 @@ class Survey:
         return survey
 
     def _named(self, name: str) -> list[str]:
-        return [name] if name in self.headings else self._aliases.get(folded(name), [])
+        return [name] if name in self.headings else self._aliases.get(name_key(name), [])
 
     @cached_property
     def _aliases(self) -> dict[str, list[str]]:
         by_name: dict[str, list[str]] = {}
         by_label: dict[str, list[str]] = {}
         for name, heading in self.headings.items():
-            by_name.setdefault(folded(name), []).append(name)
-            by_label.setdefault(folded(heading.label), []).append(name)
+            by_name.setdefault(name_key(name), []).append(name)
+            by_label.setdefault(name_key(heading.label), []).append(name)
         return by_label | by_name
 
     def _stacked(self, preparation: Preparation) -> "Survey":

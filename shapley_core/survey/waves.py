@@ -8,7 +8,7 @@ import numpy as np
 
 from shapley_core.errors import ChoiceError
 from shapley_core.survey.column import Column, Heading
-from shapley_core.survey.joining import joined, same_codes
+from shapley_core.survey.joining import joined, same_codes, same_width
 from shapley_core.survey.limits import check_shape
 from shapley_core.survey.matching import Outline, describe, find_columns
 from shapley_core.survey.reading import Source, read_survey
@@ -35,10 +35,6 @@ def add_wave(
     wave, earlier, group = _waves(survey, later)
     label = f"{WAVE} {len(earlier) + 1}"
     pairs, changes = _pairs(survey, later, matches or {})
-    if not any(pairs.values()):
-        raise ChoiceError(
-            f"{later.name} has no question in common with {survey.name}. Is it the same survey?"
-        )
     headings = {wave: Heading(wave, wave, wave), **survey.headings}
     matched = set(pairs.values())
     new = [name for name in later.names if name not in matched]
@@ -95,6 +91,10 @@ def _pairs(
     pairs = find_columns({name: survey.label(name) for name in names}, later)
     taken = set(chosen.values())
     pairs = {name: None if to in taken else to for name, to in pairs.items()} | chosen
+    if not any(pairs.values()):
+        raise ChoiceError(
+            f"{later.name} has no question in common with {survey.name}. Is it the same survey?"
+        )
     notes, absent, recoded = [], [], []
     for name, partner in pairs.items():
         old = survey[name]
@@ -135,6 +135,8 @@ def _scales_differ(old: Column, new: Column) -> bool:
         return False
     if old.scoring.scores is None or new.scoring.scores is None:
         return old.scoring.scores is not None or new.scoring.scores is not None
+    if same_width(old, new) and _has_words(old) and _has_words(new):
+        return False
     if any(column.cells.labels for column in (old, new)):
         return True
     worded = old.scoring.from_words and new.scoring.from_words
@@ -160,9 +162,7 @@ def _points(column: Column, worded: bool) -> np.ndarray:
 def _direction_unknown(old: Column, new: Column) -> bool:
     """Bare codes can be trusted beside worded answers only where both readings agree."""
     return any(
-        worded.scoring.from_words
-        and other.kind in ("scale", "number")
-        and not (other.scoring.from_words or other.cells.labels or _has_words(other))
+        worded.scoring.from_words and other.kind in ("scale", "number") and not _has_words(other)
         for worded, other in ((old, new), (new, old))
     )
 

@@ -25,6 +25,11 @@ def spelling(answer: str) -> str:
     return folded(unicodedata.normalize("NFKC", answer)).removesuffix(".")
 
 
+def name_key(name: str) -> str:
+    """A column's name or wording, with underscores and hyphens as good as spaces."""
+    return spelling(re.sub("[-–—_]", " ", name))
+
+
 def bare(text: str) -> str:
     """Only the words of a text: lower case, no accents, no punctuation."""
     plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.replace("´", "'")).casefold())

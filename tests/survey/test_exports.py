@@ -93,7 +93,7 @@ def test_real_bank_survey():
 
 def test_real_numbers_score_as_they_are_in_any_units():
     for path in outside("reference").glob("*.csv"):
-        numbers = pd.read_csv(path, float_precision="round_trip").select_dtypes("number")
+        numbers = pd.read_csv(path).select_dtypes("number")
         for frame, source in (
             (numbers, path),
             *((frame, frame) for frame in (numbers, numbers * 1e-9, numbers + 1e6)),

@@ -70,6 +70,7 @@ def test_codes_off_the_scale_are_missing_and_real_numbers_stay(real, codes):
         (["Not at all likely", *"123456789", "Extremely likely"], range(11)),
         (["Not at all likely0", *"123456789", "Extremely likely10"], range(11)),
         (["Strongly disagree", "2", "3", "Neutral", "5", "6", "Strongly agree"], range(1, 8)),
+        ([*map(str, RATINGS), "1 good", "5 bad"], [*RATINGS, 1, 5]),
         ([*map(str, RATINGS), "4o"], [*RATINGS, NAN]),
         ([*map(str, RATINGS), *["Never went"] * 9], RATINGS + [NAN] * 9),
         ([*map(str, np.arange(40) / 8), "about 3.5", "inf"], [*np.arange(40) / 8, NAN, NAN]),
@@ -105,6 +106,7 @@ def test_scale_ends():
         (dict(zip([1, 2, 3, 4, 5], AGREE[::-1], strict=True)), [5, 4, 3, 2, 1]),
         (dict(zip([1, 2, 6, 7, 11], AGREE, strict=True)), [1, 2, 3, 4, 5]),
         (dict(enumerate(["Don't know", *AGREE], 1)), [NAN, 2, 3, 4, 5, 6]),
+        (dict(enumerate([None, *AGREE, None])), [NAN, 1, 2, 3, 4, 5, NAN]),
         (dict(enumerate([*AGREE, "I buy elsewhere"], 1)), [1, 2, 3, 4, 5, NAN]),
         (dict(enumerate([*AGREE[:2], "Not sure", *AGREE[3:]], 1)), [1, 2, 3, 4, 5]),
         (dict(enumerate([*AGREE[:2], "On the fence", *AGREE[3:]], 1)), [1, 2, 3, 4, 5]),
@@ -133,6 +135,12 @@ def test_labelled_codes_with_no_order_are_categories_in_code_order(tmp_path, lab
     codes = list(map(float, labels))[::-1]
     column = from_spss(tmp_path, {"q": codes}, variable_value_labels={"q": labels})["q"]
     assert (column.kind, column.groups()[1]) == ("category", tuple(labels.values()))
+
+
+def test_a_code_without_a_label_does_not_make_regions_a_scale(tmp_path):
+    labels = {"q": {1: "West", 2: "North", 3: "South"}}
+    survey = from_spss(tmp_path, {"q": [1.0, 2.0, 3.0, 4.0]}, variable_value_labels=labels)
+    assert (survey["q"].kind, survey["q"].groups()[1][-1]) == ("category", "4")
 
 
 def test_compressed_spss_with_an_unchosen_point_and_a_declared_order(tmp_path):
@@ -172,6 +180,10 @@ def test_pandas_types():
     assert survey["size"].scale == (1, 4)
 
 
+def test_a_rated_item_is_not_an_id_whatever_its_name():
+    assert_scores(from_columns(Email=[*RATINGS, 99])["Email"], [*RATINGS, NAN])
+
+
 def test_long_ids_stay_distinct():
     ids = [10**18 + i for i in range(600)]
     for survey in (from_columns(id=ids), from_text("\n".join(map(str, ["id", *ids])))):
@@ -207,6 +219,11 @@ def test_dates(texts):
     assert days.astype(str).tolist() == ["2026-03-02", "2026-01-31", "NaT"]
 
 
+def test_a_spreadsheet_s_day_numbers_are_dates():
+    dates = from_columns(StartDate=[46083.5, 46053])["StartDate"].dates()
+    assert dates.astype("datetime64[D]").astype(str).tolist() == ["2026-03-02", "2026-01-31"]
+
+
 def test_dates_that_could_be_either_way_round_are_refused():
-    with pytest.raises(DataError, match="“answer”.*day or the month"):
+    with pytest.raises(DataError, match=r"“answer”.*day or the month"):
         column_of(["02/03/2026", "04/03/2026"]).dates()

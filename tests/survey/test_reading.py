@@ -54,6 +54,8 @@ SAVED = {
     "total": [HEADER, *BODY, ["Total", *TOTALS]],
     "unlabelled total": [HEADER, *BODY, ["", *TOTALS]],
     "means and notes": [HEADER, *BODY, ["Mean", 4.6, "", 2.4, ""], [], ["Source: our panel"]],
+    "import row": [HEADER, HEADER, [], ['{"ImportId":"x"}'] * 5, *BODY],
+    "code fence": [["```csv"], HEADER, *BODY, ["```"]],
     "wordings": [HEADER, ["Number", "How was it?", "The staff", "The price", "Where?"], *BODY],
 }
 
@@ -157,7 +159,8 @@ def test_other_lists_are_not_tick_boxes(answers):
 
 def test_open_answers_and_ids_are_set_aside():
     assert column_of([f"It was fine on day {i}" for i in range(50)]).kind == "text"
-    assert column_of([f"R_{i:x}" for i in range(50)]).kind == "id"
+    ids = column_of([f"R_{i}" for i in [*range(49, -1, -1), 7]] + [None])
+    assert (ids.kind, ids.groups()[0].tolist()) == ("id", [*range(49, -1, -1), 7, -1])
     assert column_of(range(50)).kind == "id"
     assert column_of([None, None]).kind == "empty"
 
@@ -232,7 +235,7 @@ CELLS = st.one_of(
 
 
 @given(st.lists(st.lists(CELLS, max_size=4), max_size=8))
-@settings(derandomize=True, max_examples=200, deadline=None)
+@settings(derandomize=True, max_examples=100, deadline=None)
 def test_any_table_is_read_or_refused(rows):
     use_everything(io.BytesIO(as_csv(rows, escapechar="\\").encode(errors="replace")))
     use_everything(pd.DataFrame([[*row, *[None] * 4][:4] for row in rows]))

@@ -185,6 +185,7 @@ def test_no_answer_is_missing(answer):
         "1. North|2. South|3. West",
         "High school|College|None",
         "EMEA|APAC|NA",
+        "NO|SE|DK|FI",
     ],
 )
 def test_unknown_order_is_never_guessed(answers):

@@ -1,5 +1,9 @@
 """A later wave from a second file, and finding saved columns in it."""
 
+from itertools import product
+
+import numpy as np
+import pandas as pd
 import pytest
 
 from shapley_core.errors import ChoiceError
@@ -41,6 +45,46 @@ def test_text_joins_labelled_codes(tmp_path):
     codes, text = labelled(tmp_path, AGREE[::-1]), from_columns(q=[*AGREE[1:], "N/A"])
     assert_scores(add_wave(codes, text)["q"], [5, 4, 3, 2, 1, 2, 3, 4, 5, NAN])
     assert_scores(add_wave(text, codes)["q"], [2, 3, 4, 5, NAN, 5, 4, 3, 2, 1])
+
+
+def test_any_two_ways_of_saving_a_scale_join_to_each_wave_s_own_scores(tmp_path):
+    ends = ["Poor", None, None, None, "Excellent"]
+    zero_up = {"q": dict(enumerate(AGREE))}
+    forms = [
+        labelled(tmp_path, AGREE),
+        labelled(tmp_path, AGREE[::-1]),
+        labelled(tmp_path, ends),
+        labelled(tmp_path, ends[::-1], [1.0, 2.0, 5.0]),
+        labelled(tmp_path, ["Love", "Like", "Hate", "Dislike", "Neither"]),
+        from_spss(tmp_path, {"q": [0.0, 1.0, 4.0]}, variable_value_labels=zero_up),
+        from_columns(q=AGREE),
+        from_columns(q=[AGREE[i] for i in (0, 2, 3)]),
+        from_columns(q=["Very dissatisfied", "Dissatisfied", "Neutral", "Very satisfied"]),
+        from_columns(q=[f"{5 - i} - {label}" for i, label in enumerate(AGREE)]),
+        from_columns(q=["1 - Poor", "2", "4", "5 - Excellent"]),
+        from_columns(q=["Poor", "2", "3", "4", "Excellent"]),
+        from_columns(q=["1 - Excellent", "2", "3", "5 - Poor"]),
+        from_columns(q=pd.Categorical(["S", "L", "XL"], ["XS", "S", "M", "L", "XL"], True)),
+        from_columns(q=CODES),
+    ]
+    for (i, first), (j, second) in product(enumerate(forms), repeat=2):
+        both = add_wave(first, second)
+        own = [wave["q"].scores() - wave["q"].scale[0] for wave in (first, second)]
+        if "q (Wave 2)" in both.names:
+            assert len(forms) - 1 in (i, j)
+            own[1] *= NAN
+        scores = both["q"].scores() - both["q"].scale[0]
+        np.testing.assert_array_equal(scores, np.concatenate(own), f"forms {i} and {j}")
+
+
+def test_tick_boxes_dates_and_decimals_join():
+    first = from_columns(tick=["App", None], when=pd.to_datetime(["2026-01-31"] * 2), w=[0.5, 1.5])
+    second = from_columns(tick=[1, 0], when=["2026-03-02"] * 2, w=["0,25", "1,75"])
+    both = add_wave(first, second)
+    assert_scores(both["tick"], [1, 0, 1, 0])
+    assert_scores(add_wave(first, first)["tick"], [1, 0, 1, 0])
+    assert_scores(both["w"], [0.5, 1.5, 0.25, 1.75])
+    assert pd.DatetimeIndex(both["when"].dates()).month.tolist() == [1, 1, 3, 3]
 
 
 def test_categories_are_matched_by_label(tmp_path):
