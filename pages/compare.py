@@ -8,7 +8,7 @@ from shapley_core.ui.exhibits import show
 from shapley_core.ui.refusals import shown_here
 
 result = analysis.need_result()
-left, right = st.columns([1, 3], gap="large")
+left, right = st.columns([2, 5], gap="large")
 with left:
     segments.choose()
     segments.floors()
@@ -16,7 +16,7 @@ with right, shown_here():
     if comparison := analysis.comparison(result):
         with left:
             segments.waves(comparison)
-        story = SegmentStory(comparison)
+        story = SegmentStory(comparison, by_theme=segments.by_theme(comparison))
         show(story.table())
         if len(story.modelled) > 1:
             show(story.chart())

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from shapley_core.ui import state
-from shapley_core.ui.data import changes, files, grid, notes, screen
+from shapley_core.ui.data import changes, files, grid, notes, saved, screen
 
 screen.style()
 files.open_waiting()
@@ -13,6 +13,7 @@ else:
     screen.heading()
     with st.container():
         files.show_failure()
+        saved.match()
         grid.show()
     main, side = st.columns([5, 2], gap="large")
     # The undo buttons and the upload come first in the run, so they work whatever is refused below.
@@ -20,6 +21,7 @@ else:
         with st.container():
             changes.show()
         done = st.container()
+        saved.upload()
         files.another()
     with main:
         survey = screen.scored()

@@ -14,7 +14,8 @@ with left:
 result = None
 with right, shown_here():
     if shares := analysis.current():
-        with st.container():
+        with st.container(gap="xsmall"):
+            results.facts(shares)
             results.findings(shares)
         result = results.chart(shares)
     else:

@@ -167,15 +167,17 @@ class _Checks:
                 )
 
     def reversed_scale(self) -> Iterator[Finding]:
-        def rating(term: Term) -> bool:
-            return term.column.kind == "scale" and not _NEGATIVE.search(f"{term.name} {term.label}")
+        def unsure(term: Term) -> bool:
+            """Worded answers show which way they run, so only bare codes can be the wrong way."""
+            coded = term.column.kind == "scale" and not term.column.scoring.from_words
+            return coded and not _NEGATIVE.search(f"{term.name} {term.label}")
 
-        ratings = np.array([rating(driver) for driver in self.drivers]) & self.scored
+        ratings = np.array([driver.column.kind == "scale" for driver in self.drivers]) & self.scored
         against = ratings & (self.link < -max(0.15, _CLEAR_T / np.sqrt(self.base.effective_n)))
         if ratings.sum() < 3:
             return
         if against.sum() > 0.75 * ratings.sum():
-            if rating(self.outcome):
+            if unsure(self.outcome):
                 yield _reverse(
                     f"Nearly every driver runs against {self.outcome.mention}, so its scale may be "
                     "reversed. That would change the directions, and not the shares.",
@@ -183,7 +185,7 @@ class _Checks:
                 )
             return
         for i in np.flatnonzero(against):
-            if (ratings & ~against).any() and self.among[i, ratings & ~against].mean() < -0.15:
+            if unsure(self.drivers[i]) and self.among[i, ratings & ~against].mean() < -0.15:
                 yield _reverse(
                     f"{self.drivers[i].mention} runs against the outcome and the other ratings. "
                     "Unless it is worded negatively, its scale may be reversed.",

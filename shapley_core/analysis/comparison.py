@@ -14,15 +14,17 @@ from shapley_core.analysis.fit import Fit
 from shapley_core.analysis.priorities import Measure
 from shapley_core.analysis.result import Result
 from shapley_core.analysis.spec import Segments
-from shapley_core.analysis.uncertainty import LEVEL
+from shapley_core.analysis.uncertainty import LEVEL, false_discovery
 from shapley_core.engine import pool
 from shapley_core.engine.kernels import Floats, Ints
 from shapley_core.errors import ChoiceError, DataError, LimitError
 
 MAX_GROUPS = 100
-RESAMPLES = 400
+RESAMPLES = 200
 """The tests need only a mean and a variance, which settle sooner than an interval's ends."""
-_WAVE = re.compile(r"wave|quarter|month|year|period|welle|vague|oleada|onda|meting", re.I)
+_WAVE = re.compile(
+    r"(?<![a-z])(wave|quarter|month|year|period|welle|vague|oleada|onda|meting)(?![a-z]| of )", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,8 @@ class Group:
 
 @dataclass(frozen=True)
 class _Estimate:
-    """Shares as arcsine roots, whose variance depends little on their size."""
+    """The drivers' shares and then the themes'. Their bias and variance are those of their
+    arcsine roots, whose variance depends little on their size."""
 
     shares: Floats
     bias: Floats
@@ -49,16 +52,6 @@ class _Estimate:
 
 def _angle(shares: Floats) -> Floats:
     return np.asarray(np.arcsin(np.sqrt(np.clip(shares / 100, 0, 1))))
-
-
-def false_discovery(p_values: Floats) -> Floats:
-    """Benjamini and Hochberg's adjusted p-values. NaN is no test."""
-    tested = np.flatnonzero(~np.isnan(p_values))
-    order = tested[np.argsort(-p_values[tested])]
-    adjusted = p_values.copy()
-    ranks = np.arange(len(order), 0, -1)
-    adjusted[order] = np.minimum.accumulate(p_values[order] * len(order) / ranks)
-    return adjusted
 
 
 class Comparison:
@@ -96,7 +89,7 @@ class Comparison:
                 other = self._rest(base.where((codes >= 0) & (codes != code), "The rest"))
             tests.append(self._test(own, other))
             other = own or other
-        self._difference, self._p_values = np.concatenate(tests, axis=1)
+        self._tests = np.array(tests)
 
     def _codes(self) -> tuple[Ints, list[str]]:
         rows = self.overall.base.rows
@@ -117,22 +110,27 @@ class Comparison:
             )
         return np.asarray(codes, dtype=np.int64), names
 
-    def _fit(self, base: Base) -> Fit | None:
+    def _fit(self, base: Base, *, rough: bool = False) -> Fit | None:
         """None where these rows cannot support the model."""
         if base.people < self.min_to_model:
             return None
         try:
             base.check()
-            return Fit(base)
+            return Fit(base, rough=rough)
         except DataError:
             return None
 
+    def _with_themes(self, shares: Floats) -> Floats:
+        return np.concatenate([shares, self.overall.base.roles.by_theme(shares)], axis=-1)
+
     def _resampled(self, fit: Fit, stream: int) -> _Estimate:
-        bias = variance = np.full(len(fit.shares), np.nan)
+        shares = self._with_themes(fit.shares)
+        bias = variance = shares * np.nan
         if self._resamples > 1:
-            angles = _angle(fit.resample(self._resamples, self.overall.spec.seed + stream).shares)
-            bias, variance = angles.mean(axis=0) - _angle(fit.shares), angles.var(axis=0, ddof=1)
-        return _Estimate(fit.shares, bias, variance, fit.base.effective_people)
+            resamples = fit.resample(self._resamples, self.overall.spec.seed + stream)
+            angles = _angle(self._with_themes(resamples.shares))
+            bias, variance = angles.mean(axis=0) - _angle(shares), angles.var(axis=0, ddof=1)
+        return _Estimate(shares, bias, variance, fit.base.effective_people)
 
     @cached_property
     def _pooled(self) -> _Estimate:
@@ -147,20 +145,21 @@ class Comparison:
 
     def _rest(self, base: Base) -> _Estimate | None:
         """Most of the base has the whole's bias and variance, scaled to its size."""
-        fit, scale = self._fit(base), self.overall.base.effective_n / base.effective_n
+        scale = self.overall.base.effective_n / base.effective_n
+        fit = self._fit(base, rough=True)
         if fit is None:
             return None
         if scale > 1.5:
             return self._estimate(fit, MAX_GROUPS + 1)
-        pooled = self._pooled
+        pooled, shares = self._pooled, self._with_themes(fit.shares)
         return _Estimate(
-            fit.shares, pooled.bias * scale, pooled.variance * scale, base.effective_people
+            shares, pooled.bias * scale, pooled.variance * scale, base.effective_people
         )
 
     def _test(self, own: _Estimate | None, other: _Estimate | None) -> Floats:
         """Each driver's difference in share, and its p-value."""
         if own is None or other is None:
-            return np.full((2, self.overall.base.game.size), np.nan)
+            return np.full((2, len(self._with_themes(self.overall.fit.shares))), np.nan)
         gap = _angle(own.shares) - own.bias - _angle(other.shares) + other.bias
         statistic = np.abs(gap) / np.sqrt(own.variance + other.variance + 1e-12)
         freedom = 1 / (1 / max(self._resamples, 1) + 1 / min(own.people, other.people))
@@ -173,29 +172,42 @@ class Comparison:
             group.base, (group.fit or fit).shares, fit.direction, measure, least
         )
 
-    def scores(self, measure: Measure) -> pd.DataFrame:
-        """Drivers × groups: performance from 0 to 100, NaN where it may not be shown."""
+    def scores(self, measure: Measure, *, by_theme: bool = False) -> pd.DataFrame:
+        """Drivers or themes × groups: performance from 0 to 100, NaN where it may not be shown."""
+        roles = self.overall.base.roles
         found = {
-            group.name: self.priorities(group, measure)["performance"]
+            group.name: priorities.scores(self.priorities(group, measure), roles, by_theme)
             for group in self.groups
             if not group.withheld
         }
-        names = [group.name for group in self.groups]
-        return pd.DataFrame(found, self.overall.table.index, names, dtype=float)
+        return pd.DataFrame(found, columns=[group.name for group in self.groups], dtype=float)
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        overall, adjusted = self.overall, false_discovery(self._p_values)
-        names, drivers = [group.name for group in self.groups], overall.spec.drivers
+        return self._table(by_theme=False)
+
+    @cached_property
+    def themes(self) -> pd.DataFrame:
+        """As `table`, for the themes. Their tests are a family of their own."""
+        return self._table(by_theme=True)
+
+    def _table(self, *, by_theme: bool) -> pd.DataFrame:
+        overall, size = self.overall, self.overall.base.game.size
+        part = slice(size, None) if by_theme else slice(size)
+        shares = np.array([self._with_themes((g.fit or overall.fit).shares) for g in self.groups])
+        difference, p_values = self._tests[:, :, part].transpose(1, 0, 2).reshape(2, -1)
+        scores = self.scores(overall.spec.performance, by_theme=by_theme)
+        adjusted = false_discovery(p_values)
         columns = {
-            "share": np.concatenate([(group.fit or overall.fit).shares for group in self.groups]),
-            "difference": self._difference,
+            "share": shares[:, part].ravel(),
+            "difference": difference,
             "p_value": adjusted,
             "significant": adjusted < LEVEL,
-            "modelled": np.repeat([group.fit is not None for group in self.groups], len(drivers)),
-            "performance": self.scores(overall.spec.performance).to_numpy().T.ravel(),
+            "modelled": np.repeat([group.fit is not None for group in self.groups], len(scores)),
+            "performance": scores.to_numpy().T.ravel(),
         }
-        index = pd.MultiIndex.from_product([names, drivers], names=["segment", "driver"])
+        levels = ["segment", "theme" if by_theme else "driver"]
+        index = pd.MultiIndex.from_product([scores.columns, scores.index], names=levels)
         return pd.DataFrame(columns, index)
 
     def __repr__(self) -> str:

@@ -46,21 +46,22 @@ class Resamples:
 
 
 class Fit:
-    def __init__(self, base: Base) -> None:
+    def __init__(self, base: Base, *, rough: bool = False) -> None:
+        """A `rough` fit is quicker, and is precise enough to test another against."""
         self.base = base
         self.estimator = estimator(base.missing, base.columns, base.weights)
         self.matrix = self._held_fixed(self.estimator.covariance)
         """Of the drivers' columns and the outcome, controls held fixed."""
         self.logit: LogitGame | None = None
         if base.model == "linear":
-            self.solution = linear.solve(self.matrix, base.game, base.spec.seed)
+            self.solution = linear.solve(self.matrix, base.game, base.spec.seed, rough)
             self.r2_controls = 1 - float(self.matrix[-1, -1])
         else:
             filled = self.filled
             level = np.unique(filled.columns[-1], return_inverse=True)[1]
             model = Logit(filled.columns[1:-1], level, filled.weights)
             self.logit = LogitGame(model, base.game, base.fixed)
-            self.solution, self._credited = self.logit.solve(self.matrix, base.spec.seed)
+            self.solution, self._credited = self.logit.solve(self.matrix, base.spec.seed, rough)
             self.r2_controls = max(float(self.logit.ends()[0]), 0.0)
         self.r2 = min(self.r2_controls + float(self.solution.importance.sum()), 1.0)
         if not self.solution.importance.sum() > 1e-9:
@@ -127,7 +128,7 @@ class Fit:
     def _linear_change(self, method: missing.Estimator, draws: Draws) -> tuple[Resamples, Floats]:
         """The linear resamples, and the factor by which they move each importance's root."""
         matrix = self._held_fixed(method.covariance)
-        importance = linear.solve(matrix, self.base.game, self.base.spec.seed).importance
+        importance = linear.solve(matrix, self.base.game, self.base.spec.seed, True).importance
         found = self._resample_linear(method, draws, importance)
         return found, np.sqrt((found.importance + 1e-9) / (importance + 1e-9))
 

@@ -2,17 +2,18 @@
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtr
 
 from shapley_core.analysis import priorities
 from shapley_core.analysis.fit import Fit, estimator
-from shapley_core.analysis.uncertainty import ENDS, interval
+from shapley_core.analysis.uncertainty import LEVEL, false_discovery, interval
 from shapley_core.engine import pool, regression
 from shapley_core.engine.moments import Draws
 
 MIN_BASE = 10
 """Fewer answers than this at either end, or in the middle, give no figure."""
 RESAMPLES = 200
-MUST_HAVE, DELIGHTER, EVEN = "Must-have", "Delighter", "No clear lean"
+MUST_HAVE, DELIGHTER, EVEN = "Must-have", "Delighter", "Neither"
 _COLUMNS = [
     "label", "penalty", "reward", "penalty_low", "penalty_high", "reward_low", "reward_high",
     "n_low", "n_middle", "n_high", "kind",
@@ -48,19 +49,15 @@ def table(fit: Fit) -> pd.DataFrame:
     with pool.one_blas_thread:
         batches = method.resampled(Draws.of(base.person, RESAMPLES, base.spec.seed))
         resampled = np.concatenate(list(map(regression.coefficients, batches))) * base.spread[-1]
-    ranges = interval(resampled, effects).T
-
-    def row(label: str, at: int, counts: tuple[int, int, int]) -> tuple[object, ...]:
-        known = np.where(np.array(counts[::2]) >= MIN_BASE, 1.0, np.nan)
-        lean = np.quantile(resampled[:, at] + resampled[:, at + 1], ENDS) * known.prod()
-        kind = (
-            MUST_HAVE
-            if lean[1] < 0 > effects[at]
-            else DELIGHTER
-            if lean[0] > 0 < effects[at + 1]
-            else EVEN
-        )
-        ends = (ranges[at : at + 2] * known[:, None]).ravel()
-        return (label, *effects[at : at + 2] * known, *ends, *counts, kind)
-
-    return pd.DataFrame([row(*one) for one in rows.values()], index, _COLUMNS)
+    labels, first, counts = zip(*rows.values(), strict=True)
+    at = np.array(first)[:, None] + [0, 1]
+    known = np.where(np.array(counts)[:, ::2] >= MIN_BASE, 1.0, np.nan)
+    pairs, ends = effects[at] * known, interval(resampled, effects)[:, at] * known
+    # A penalty is negative, so the two add up to how far the driver leans to its reward.
+    lean = pairs.sum(axis=1)
+    error = resampled[:, at].sum(axis=2).std(axis=0, ddof=1) + 1e-12
+    clear = false_discovery(2 * ndtr(-np.abs(lean) / error)) < LEVEL
+    leans = [clear & (lean < 0) & (pairs[:, 0] < 0), clear & (lean > 0) & (pairs[:, 1] > 0)]
+    kinds = np.select(leans, [MUST_HAVE, DELIGHTER], EVEN)
+    values = (labels, *pairs.T, *ends[:, :, 0], *ends[:, :, 1], *np.array(counts).T, kinds)
+    return pd.DataFrame(dict(zip(_COLUMNS, values, strict=True)), index)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from shapley_core.analysis.base import Base
-from shapley_core.analysis.roles import Term
+from shapley_core.analysis.roles import Roles, Term
 from shapley_core.engine.kernels import Floats, Ints
 
 Measure = Literal["mean", "top_box"]
@@ -83,3 +83,11 @@ def table(
     found["quadrant"] = np.array(QUADRANTS)[quadrant]
     found["priority"] = found["share"] * (100 - found["performance"]) / 100
     return found.iloc[np.lexsort([-found["priority"].to_numpy(), quadrant])]
+
+
+def scores(found: pd.DataFrame, roles: Roles, by_theme: bool) -> "pd.Series[float]":
+    """A table's performance in the drivers' order, or each theme's mean of it."""
+    values = found["performance"].reindex([driver.name for driver in roles.drivers])
+    if not by_theme:
+        return values
+    return pd.Series([values.iloc[list(own)].mean() for _, own in roles.groups], roles.group_names)

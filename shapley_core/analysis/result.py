@@ -118,25 +118,20 @@ class Result:
     def _resampled_shares(self) -> Floats:
         return self.uncertainty.resamples.shares if self.uncertainty else self.fit.shares[None]
 
-    def _by_theme(self, values: Floats) -> Floats:
-        return np.array(
-            [values[..., list(own)].sum(axis=-1) for _, own in self.base.roles.groups]
-        ).T
-
     @cached_property
     def themes(self) -> pd.DataFrame:
-        shares = self._by_theme(self.fit.shares)
-        ends = interval(self._by_theme(self._resampled_shares), shares)
+        roles = self.base.roles
+        shares = roles.by_theme(self.fit.shares)
+        ends = interval(roles.by_theme(self._resampled_shares), shares)
         low, high = ends if self.uncertainty else ends * np.nan
-        table = {"importance": self._by_theme(self.fit.solution.importance), "share": shares}
-        names = pd.Index([name for name, _ in self.base.roles.groups], name="theme")
-        return pd.DataFrame(table | {"share_low": low, "share_high": high}, names)
+        table = {"importance": roles.by_theme(self.fit.solution.importance), "share": shares}
+        return pd.DataFrame(table | {"share_low": low, "share_high": high}, roles.group_names)
 
     @cached_property
     def theme_ties(self) -> pd.DataFrame:
         names = self.themes.index
         return pd.DataFrame(
-            _tied(self._by_theme(self._resampled_shares)), names, names.rename(None)
+            _tied(self.base.roles.by_theme(self._resampled_shares)), names, names.rename(None)
         )
 
     @cached_property

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from shapley_core.analysis.spec import Spec
-from shapley_core.engine.kernels import Flags
+from shapley_core.engine.kernels import Flags, Floats
 from shapley_core.errors import ChoiceError, DataError, LimitError
 from shapley_core.survey import Column, Survey
 
@@ -103,6 +104,14 @@ class Roles:
         themed = {place for places in self.themes.values() for place in places}
         alone = [(d.name, (i,)) for i, d in enumerate(self.drivers) if i not in themed]
         return [*self.themes.items(), *alone]
+
+    @property
+    def group_names(self) -> pd.Index:
+        return pd.Index([name for name, _ in self.groups], name="theme")
+
+    def by_theme(self, values: Floats) -> Floats:
+        """Values per driver, on the last axis, summed per group."""
+        return np.array([values[..., list(own)].sum(axis=-1) for _, own in self.groups]).T
 
 
 def _one_role_each(survey: Survey, spec: Spec, outcome: str) -> None:

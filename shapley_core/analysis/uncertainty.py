@@ -26,6 +26,16 @@ def leads(resampled: Floats) -> Flags:
     )
 
 
+def false_discovery(p_values: Floats) -> Floats:
+    """Benjamini and Hochberg's adjusted p-values. NaN is no test."""
+    tested = np.flatnonzero(~np.isnan(p_values))
+    order = tested[np.argsort(-p_values[tested])]
+    adjusted = p_values.copy()
+    ranks = np.arange(len(order), 0, -1)
+    adjusted[order] = np.minimum.accumulate(p_values[order] * len(order) / ranks)
+    return adjusted
+
+
 @dataclass(frozen=True)
 class Uncertainty:
     resamples: Resamples

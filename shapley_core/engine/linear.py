@@ -35,12 +35,17 @@ def explained(matrix: Floats) -> float:
     return float(matrix[-1, -1] - given(matrix, len(matrix) - 1)[0, 0])
 
 
-def solve(matrix: Floats, game: Game, seed: int) -> Solution:
-    if tree.work(game) <= _EXACT_WORK:
+def solve(matrix: Floats, game: Game, seed: int, rough: bool = False) -> Solution:
+    """For a `rough` answer, a game that is slow to enumerate is sampled."""
+    if tree.work(game) <= _EXACT_WORK / (100 if rough else 1):
         if not game.is_plain:
             return Solution(tree.values(matrix[None], game)[0])
         gains = tree.gains_by_size(matrix[None], game)[0]
         return Solution(gains.mean(axis=1), gains=gains)
+    return sample(matrix, game, seed)
+
+
+def sample(matrix: Floats, game: Game, seed: int) -> Solution:
     estimate = sampling.gains_by_size if game.is_plain else sampling.values
     least = 16 if game.size <= 64 else 8
     most = int(np.clip(_SAMPLING_WORK / (game.size * len(matrix) ** 3), 16, 20_000))

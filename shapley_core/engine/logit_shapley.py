@@ -6,14 +6,13 @@ import numpy as np
 
 from shapley_core.engine import linear, pool, sampling, subsets
 from shapley_core.engine.game import (
-    Design,
     Game,
     entry_orders,
     exact_design,
     order_design,
     subset_count,
 )
-from shapley_core.engine.kernels import Flags, Floats
+from shapley_core.engine.kernels import Flags, Floats, Ints
 from shapley_core.engine.linear import Solution
 from shapley_core.engine.logit import Fits, Logit
 from shapley_core.engine.moments import Draws
@@ -24,7 +23,8 @@ ENOUGH_ERROR = 0.25
 _EXACT_SUBSETS = 2**14
 _EXACT_WORK = 4e7
 """In subsets × distinct rows: a few seconds."""
-_QUICK_WORK, _MOST_WORK = 1e7, 6e8
+_QUICK_WORK, _MOST_WORK = 2e6, 6e8
+_LEAST_ORDERS = 25
 
 
 @dataclass(frozen=True)
@@ -49,13 +49,14 @@ class LogitGame:
         affordable = count <= _EXACT_SUBSETS and count * len(self.model.weights) <= _EXACT_WORK
         return affordable or count <= 2**8
 
-    def solve(self, matrix: Floats, seed: int) -> tuple[Solution, Floats]:
+    def solve(self, matrix: Floats, seed: int, rough: bool = False) -> tuple[Solution, Floats]:
         """The values, and each distinct row's own part in them as [driver, row].
 
         `matrix` holds the same columns' correlations, for the linear game that guides sampling.
+        A `rough` answer takes the fewest orders, whatever its error.
         """
-        if not self.can_enumerate(self.game):
-            return self._sample(matrix, seed)
+        if not self.can_enumerate(self.game) or (rough and subset_count(self.game) > 2**9):
+            return self._sample(matrix, seed, rough)
         design = exact_design(self.game)
         importance = np.zeros(self.game.size)
         credited = np.zeros((self.game.size, len(self.model.weights)))
@@ -69,43 +70,32 @@ class LogitGame:
     def _batches(self, count: int) -> list[slice]:
         return pool.slices(count, int(np.clip(2**18 // len(self.model.weights), 16, 128)))
 
-    def _sample(self, matrix: Floats, seed: int) -> tuple[Solution, Floats]:
-        """Sample orders of entry. Linear gains on the same orders are a control variate: they rise
-        and fall with the logit gains and their mean is known, so only the difference is sampled."""
+    def _sample(self, matrix: Floats, seed: int, rough: bool) -> tuple[Solution, Floats]:
+        """Sample orders of entry, a Latin square at a time, until the error is small enough."""
         game, rng = self.game, np.random.default_rng(seed)
-        guide, total = linear.solve(matrix, game, seed), float(np.diff(self.ends())[0])
-        ratio = total / max(guide.importance.sum(), 1e-300)
+        guide, total = linear.solve(matrix, game, seed, rough), float(np.diff(self.ends())[0])
 
-        def walk(design: Design) -> tuple[Floats, Floats]:
+        def walk(order: Ints) -> tuple[Floats, Floats]:
+            design = order_design(order)
             fits = self.fit(design.subsets, design.credit, 1e-6)
             straight = subsets.additions(matrix, game, design.subsets).fit
-            return (fits.r2 - ratio * straight) @ design.credit, fits.credited
+            gains = np.array([fits.r2, straight]) @ design.credit
+            return np.vstack([gains, np.argsort(order)]), fits.credited
 
-        differences, noise = [], []
-        credited = np.zeros((game.size, len(self.model.weights)))
+        walks, credited = [], np.zeros((game.size, len(self.model.weights)))
         while True:
-            orders = entry_orders(game, rng)
-            square = np.empty((game.size, game.size))
-            walks = pool.run(lambda order: walk(order_design(order)), list(orders))
-            for row, (difference, rows) in enumerate(walks):
-                square[row] = difference
+            for gains, rows in pool.run(walk, list(entry_orders(game, rng))):
+                walks.append(gains)
                 credited += rows
-            differences.append(square)
-            if game.is_plain:
-                # Every driver meets every place once, so a place's own effect is no error.
-                by_place = np.take_along_axis(square, orders, axis=1).mean(axis=0)
-                square = square - by_place[np.argsort(orders, axis=1)]
-            noise.append(square)
-            count = game.size * len(noise)
-            values = np.maximum(ratio * guide.importance + np.mean(differences, axis=(0, 1)), 0.0)
-            error = float(
-                np.hypot(sampling.worst_error(np.concatenate(noise), values), guide.error)
-            )
-            work = count * game.size * len(self.model.weights)
+            if len(walks) < _LEAST_ORDERS:
+                continue
+            values, errors = _guided(np.array(walks), guide.importance, game.is_plain)
+            error = float(np.hypot(sampling.bound(errors / total, len(walks) - 3), guide.error))
+            work = len(walks) * game.size * len(self.model.weights)
             enough = ENOUGH_ERROR if work > _QUICK_WORK else linear.TARGET_ERROR
-            if (count >= 30 and error < enough) or work > _MOST_WORK or count > 20_000:
+            if rough or not error >= enough or work > _MOST_WORK or len(walks) > 20_000:
                 solution = Solution(total * sampling.proportions(values), False, error)
-                return solution, credited / count
+                return solution, credited / len(walks)
 
     def additions(self) -> subsets.Additions:
         """Every subset's fit and additions, indexed by the subset's bits; themes aside."""
@@ -120,6 +110,24 @@ class LogitGame:
         blank = np.where(order[back], np.nan, 0.0)
         gain = np.maximum(fit[added] - fit[:, None], 0.0)
         return subsets.Additions(fit, gain + blank, coefficient[added, np.arange(size)] + blank)
+
+
+def _guided(walks: Floats, known: Floats, balanced: bool) -> tuple[Floats, Floats]:
+    """Mean logit gains and their standard errors, from [order, logit or linear or place, driver].
+
+    A driver's linear gains rise and fall with its logit gains, and their true mean is `known`, so
+    they are a control variate. In `balanced` orders every driver meets every place equally often,
+    so only the scatter between neighbouring places is error; the first place has none.
+    """
+    gains = walks[:, :2]
+    scatter = gains - gains.mean(axis=0)
+    if balanced:
+        by_place = np.take_along_axis(gains, np.argsort(walks[:, 2:], axis=0, kind="stable"), 0)
+        scatter = np.diff(by_place[len(walks) // len(known) :], axis=0) / np.sqrt(2)
+    own, guide = scatter[:, 0], scatter[:, 1]
+    slope = (own * guide).sum(axis=0) / (np.square(guide).sum(axis=0) + 1e-18)
+    values = gains[:, 0].mean(axis=0) - slope * (gains[:, 1].mean(axis=0) - known)
+    return values.clip(0.0), np.sqrt(np.square(own - slope * guide).mean(axis=0) / len(walks))
 
 
 def root_change(model: Logit, credited: Floats, weights: Floats, draws: Draws) -> Floats:

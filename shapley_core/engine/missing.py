@@ -21,6 +21,8 @@ people, and shrink its spread by the square root of that part."""
 IMPUTATIONS = 5
 _MAX_ROUNDS = 2000
 _RIDGE = 1e-9
+_RESAMPLE_SLACK = 0.01
+"""A resample starts from the sample's fit, and stops this near to its own."""
 
 
 class Estimator(Protocol):
@@ -219,7 +221,7 @@ class EM(_Refitted):
         unit, weights = draws.unit[self._gaps], self.weights[self._gaps]
 
         def refit(job: tuple[Floats, Ints]) -> Floats:
-            return self._converge(job[0], weights * job[1][unit], self.moments, 0.02)
+            return self._converge(job[0], weights * job[1][unit], self.moments, _RESAMPLE_SLACK)
 
         for batch, sums in moments.resampled_moments(self._zeroed, self.weights, draws):
             jobs = list(zip(sums, draws.counts[batch], strict=True))

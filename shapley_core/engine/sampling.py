@@ -127,19 +127,19 @@ def proportions(amounts: Floats) -> Floats:
     return even
 
 
-def worst_error(estimates: Floats, mean: Floats | None = None) -> float:
-    """A 95% bound, in points, on the largest error among the shares of the mean of `estimates`.
+def bound(errors: Floats, freedom: int) -> float:
+    """A 95% bound, in points, on the worst of the shares' errors, from their standard errors.
 
-    The estimates are independent. Student's t is taken at 5% / drivers, so that the bound holds
-    for all drivers at once. `mean` replaces their mean where they are only its random part.
+    Student's t is taken at 5% / drivers, so that the bound holds for all drivers at once.
     """
-    count, drivers = estimates.shape
-    mean = estimates.mean(axis=0) if mean is None else mean
-    if mean.sum() <= 0:
-        return 0.0
-    residuals = (estimates - proportions(mean) * estimates.sum(axis=1, keepdims=True)) / mean.sum()
-    error = residuals.std(axis=0, ddof=1).max() / np.sqrt(count)
-    return float(100 * stdtrit(count - 1, 1 - 0.025 / drivers) * error)
+    return float(100 * stdtrit(freedom, 1 - 0.025 / len(errors)) * errors.max())
+
+
+def _worst_error(estimates: Floats) -> float:
+    """The bound for the shares of the mean of independent estimates."""
+    mean, totals = estimates.mean(axis=0), estimates.sum(axis=1, keepdims=True)
+    residuals = (estimates - proportions(mean) * totals) / max(mean.sum(), 1e-300)
+    return bound(residuals.std(axis=0, ddof=1) / np.sqrt(len(estimates)), len(estimates) - 1)
 
 
 def until_precise(
@@ -155,7 +155,7 @@ def until_precise(
         for one in pool.run(estimate, seeds):
             total = total + one
             found.append(one.reshape(len(one), -1).mean(axis=1))
-        error = worst_error(np.array(found))
+        error = _worst_error(np.array(found))
         if error < target or wanted >= most:
             return np.asarray(total) / wanted, error
         wanted = min(int(wanted * np.clip(1.2 * (error / target) ** 2, 1.5, 8)), most)

@@ -8,11 +8,16 @@ import streamlit as st
 T = TypeVar("T")
 
 
-def bound(key: str, value: T, change: Callable[[T], object]) -> dict[str, Any]:
-    """A widget's `key` and `on_change`. It shows `value`, even after a remedy or a loaded file."""
+def showing(key: str, value: object) -> str:
+    """Have the widget with this key show the Spec's value, also after an undo or a refusal."""
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
-    return {"key": key, "on_change": lambda: change(st.session_state[key])}
+    return key
+
+
+def bound(key: str, value: T, change: Callable[[T], object]) -> dict[str, Any]:
+    """A widget's `key` and `on_change`. It shows `value`, and hands a new one to `change`."""
+    return {"key": showing(key, value), "on_change": lambda: change(st.session_state[key])}
 
 
 def folded(label: str, key: str) -> Any:

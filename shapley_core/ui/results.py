@@ -3,7 +3,7 @@
 import streamlit as st
 
 from shapley_core.analysis.result import Result
-from shapley_core.report.story import details, ranking
+from shapley_core.report.story import details, ranking, wording
 from shapley_core.ui import analysis, state
 from shapley_core.ui.bound import folded
 from shapley_core.ui.exhibits import show
@@ -33,6 +33,21 @@ def next_step() -> None:
             )
         st.subheader(step, anchor=False, text_alignment="center")
         st.caption(f"{how} The chart appears here as you go.", text_alignment="center")
+
+
+def facts(result: Result) -> None:
+    base, name = result.base, wording.fit_name(result)
+    rows = f"{base.n:,} of the file’s {base.source.rows_in_file:,} rows"
+    if base.spec.stack:
+        rows = (
+            f"{base.n:,} stacked rows, from {base.people:,} of {base.source.rows_in_file:,} people"
+        )
+    st.markdown(
+        f":gray-badge[{rows}] :gray-badge[{name} = {result.r2:.2f}] "
+        f":gray-badge[{result.model.capitalize()} model]",
+        help="R² is the part of the outcome’s variation that the drivers explain. Rows are left "
+        "out for blank answers or by a filter: see “Who is in the base” below.",
+    )
 
 
 def findings(result: Result) -> None:

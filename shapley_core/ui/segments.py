@@ -67,6 +67,22 @@ def waves(comparison: Comparison) -> None:
     )
 
 
+def by_theme(comparison: Comparison) -> bool:
+    """Where there are themes, they are compared first."""
+    if not comparison.overall.base.roles.themes:
+        return False
+    level = st.segmented_control(
+        "Compare",
+        ["Themes", "Drivers"],
+        default="Themes",
+        required=True,
+        key="compare-level",
+        persist_state="session",
+        label_visibility="collapsed",
+    )
+    return level == "Themes"
+
+
 def performance() -> None:
     st.segmented_control(
         "Performance",

@@ -5,12 +5,15 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
 from shapley_core.analysis.comparison import Comparison, Group
+from shapley_core.analysis.penalty_reward import EVEN
 from shapley_core.analysis.result import Result
 from shapley_core.analysis.spec import Spec
 from shapley_core.report.exhibit import Cover, Exhibit, Statements
 from shapley_core.report.story import decisions, details, method, ranking, wording
 from shapley_core.report.story.segments import SegmentStory
 from shapley_core.report.story.shares import Shares
+
+_ONE_SLIDE = 15
 
 
 @dataclass(frozen=True)
@@ -70,25 +73,17 @@ class Story:
                 of("What if", lambda r: decisions.what_if(r, r.what_if(self.spec.what_if))),
             )
         if not self.small_group and len(result.penalty_reward):
-            yield "penalty_reward", of("Penalty and reward", decisions.penalty_reward)
+            kinds = result.penalty_reward["kind"]
+            telling = len(kinds) <= _ONE_SLIDE or bool((kinds != EVEN).any())
+            yield "penalty_reward", of("Penalty and reward", decisions.penalty_reward, telling)
             yield (
                 "penalty_reward_table",
                 of("Penalty and reward table", decisions.penalty_reward_table, False),
             )
         if self.comparison:
-            story = SegmentStory(self.comparison)
-            if len(story.modelled) > 1:
-                yield (
-                    "segments_chart",
-                    Offer("Trend" if self.comparison.waves else "Segment chart", story.chart),
-                )
-            yield "segments_table", Offer("Shares by segment", story.table)
-            if len(self._priorities.table):
-                scores = partial(story.scores, self.spec.performance)
-                yield (
-                    "segments_scores",
-                    Offer("Scores by segment", scores, len(story.modelled) < len(story.groups)),
-                )
+            if themed:
+                yield from self._segment_offers(SegmentStory(self.comparison, by_theme=True), True)
+            yield from self._segment_offers(SegmentStory(self.comparison), not themed)
         yield "method", Offer("Method", partial(method.method, result, self.comparison))
         if not (result.base.segment or self.small_group):
             yield "base", of("Base", details.base, False)
@@ -96,6 +91,16 @@ class Story:
         if result.findings:
             yield "checks", of("Checks", method.checks, False)
         yield "cross_checks", of("Cross-checks", details.cross_checks, False)
+
+    def _segment_offers(self, story: SegmentStory, usual: bool) -> Iterator[tuple[str, Offer]]:
+        chart, table, scores = story.names
+        if len(story.modelled) > 1:
+            yield f"{story.key}_chart", Offer(chart, story.chart, usual)
+        yield f"{story.key}_table", Offer(table, story.table, usual)
+        if len(self._priorities.table):
+            make = partial(story.scores, self.spec.performance)
+            some_small = len(story.modelled) < len(story.groups)
+            yield f"{story.key}_scores", Offer(scores, make, usual and some_small)
 
     @cached_property
     def _priorities(self) -> decisions.Priorities:
@@ -136,7 +141,13 @@ class Story:
 
     def sheets(self) -> list[Exhibit]:
         """Every table. The rerun under other choices is there only if it is in the deck."""
-        skipped = {"title", "segments_chart", "penalty_reward", "priority_map"}
+        skipped = {
+            "title",
+            "segments_chart",
+            "segment_themes_chart",
+            "penalty_reward",
+            "priority_map",
+        }
         skipped |= {"robustness"} - set(self.chosen)
         evidence = (
             details.gain_by_size,
@@ -178,11 +189,13 @@ class Story:
         topics = {
             "Themes": ("themes",),
             "What matters": ("ranking", "table"),
-            "What to fix": ("priority_map", "priority_list"),
+            "What to fix": ("priority_list", "priority_map"),
             "What if": ("what_if",),
             "Penalty and reward": ("penalty_reward",),
             "What changed" if self.comparison and self.comparison.waves else "Who differs": (
+                "segment_themes_chart",
                 "segments_chart",
+                "segment_themes_table",
                 "segments_table",
             ),
             "Robustness": ("robustness",),

@@ -17,6 +17,7 @@ from shapley_core.report.story import wording
 from shapley_core.report.story.numbers import NEGATIVE, cell, number, percent
 from shapley_core.report.story.shares import Shares
 from shapley_core.report.story.wording import quote
+from shapley_core.survey.words import counted
 
 _LONG_HEADLINE = 90
 
@@ -63,7 +64,8 @@ class Priorities:
             headline = f"Fix {names} first: more important than average, and lower rated"
         else:
             headline = (
-                f"{len(urgent)} of the drivers are more important than average, and lower rated"
+                f"{counted(len(urgent), 'driver')} to fix first: more important than average, "
+                "and lower rated"
             )
         points = [
             Point(label, x, y, "negative" if direction < 0 else "main")
@@ -238,8 +240,8 @@ def penalty_reward_table(result: Result) -> Table:
     return Table(
         key="penalty_reward_table",
         name="Penalty and reward table",
-        headline=f"Of {len(table)} drivers, must-haves: {counts.get(MUST_HAVE, 0)}; "
-        f"delighters: {counts.get(DELIGHTER, 0)}",
+        headline=f"{counted(counts.get(MUST_HAVE, 0), 'must-have')} and "
+        f"{counted(counts.get(DELIGHTER, 0), 'delighter')} among {counted(len(table), 'driver')}",
         footnote=wording.sentences(f"In {unit} of the outcome.", _effects_note(result)),
         how_to_read=_READ_EFFECTS,
         columns=("Driver", "Penalty", "Reward", "Type", "Base, low", "Base, middle", "Base, high"),

@@ -63,25 +63,12 @@ def explained(result: Result) -> Waterfall:
     )
 
 
-def _theme_shares(result: Result) -> Shares:
-    """Themes take the items' rounding, so that both charts show the same figures."""
-    themes, roles = result.themes, result.base.roles
-    named = len(roles.themes)
-    labels = [
-        name if i < named else roles.drivers[own[0]].label
-        for i, (name, own) in enumerate(roles.groups)
-    ]
-    ends = themes[["share_low", "share_high"]].to_numpy() if result.uncertainty else None
-    importance, decimals = themes["importance"].to_numpy(), Shares.of(result).decimals
-    return Shares(labels, importance, [1] * len(labels), intervals=ends, fixed_decimals=decimals)
-
-
 def themes(result: Result) -> Bars:
-    shares, known = _theme_shares(result), result.uncertainty is not None
+    shares, known = Shares.of_themes(result), result.uncertainty is not None
     return Bars(
         key="themes",
         name="Themes",
-        headline=shares.leader(result.theme_ties.to_numpy() if known else None, "theme"),
+        headline=shares.leader(result.theme_ties.to_numpy() if known else None),
         footnote=wording.footnote(result, _LINES if known else None),
         how_to_read="Importance is first split between the themes, each counted as one driver, so "
         "a theme gains nothing from having more items.",
@@ -92,7 +79,7 @@ def themes(result: Result) -> Bars:
 
 
 def themes_and_items(result: Result) -> Bars:
-    items, whole, roles = Shares.of(result), _theme_shares(result), result.base.roles
+    items, whole, roles = Shares.of(result), Shares.of_themes(result), result.base.roles
     bars, order, headings = items.bars(), items.order, whole.bars()
     named = [i for i in whole.order if i < len(roles.themes)]
     rows = [

@@ -4,36 +4,44 @@ from functools import cached_property
 
 import numpy as np
 
+from shapley_core.analysis import priorities
 from shapley_core.analysis.comparison import Comparison
 from shapley_core.analysis.priorities import Measure
+from shapley_core.analysis.roles import listed
 from shapley_core.report.exhibit import Cell, Series, SeriesChart, Table
-from shapley_core.report.story import numbers, wording
+from shapley_core.report.story import wording
 from shapley_core.report.story.numbers import BLANK, cell, percent
 from shapley_core.report.story.shares import Shares
 from shapley_core.report.story.wording import quote
 from shapley_core.survey.words import counted
 
-MAX_SERIES, MAX_BARS = 6, 30
+MAX_SERIES, MAX_BARS = 6, 24
 BORROWED = "*"
+_LONG_NAMES = 80
 
 
 class SegmentStory:
-    def __init__(self, comparison: Comparison) -> None:
-        self.comparison, self.groups = comparison, comparison.groups
-        self.overall = Shares.of(comparison.overall)
+    def __init__(self, comparison: Comparison, *, by_theme: bool = False) -> None:
+        self.comparison, self.groups, self.by_theme = comparison, comparison.groups, by_theme
+        self.overall = (Shares.of_themes if by_theme else Shares.of)(comparison.overall)
+        self.noun = self.overall.noun
+        self.key = "segment_themes" if by_theme else "segments"
+        table = comparison.themes if by_theme else comparison.table
         self.by = comparison.column.short_label
         self.share, self.difference, self.p_value, self.significant = (
-            comparison.table[name].to_numpy().reshape(len(self.groups), -1)
+            table[name].to_numpy().reshape(len(self.groups), -1)
             for name in ("share", "difference", "p_value", "significant")
         )
         self.modelled = [i for i, group in enumerate(self.groups) if group.fit]
+        what = f"{self.noun.capitalize()} {{}} by {'wave' if comparison.waves else 'segment'}"
+        self.names = [what.format(kind) for kind in ("chart", "shares", "scores")]
 
     @cached_property
     def _cells(self) -> list[list[Cell]]:
         """[group][driver], rounded so that each group adds up to 100."""
         decimals, peak, found = self.overall.decimals, self.share.max(), []
         for g, group in enumerate(self.groups):
-            shown = numbers.rounded_in_groups(self.share[g], self.overall.groups, decimals)
+            shown = self.overall.rounded(self.share[g])
             marks = np.where(self.significant[g], np.where(self.difference[g] > 0, " ▲", " ▼"), "")
             found.append(
                 [
@@ -82,14 +90,33 @@ class SegmentStory:
         how = "more" if up else "less"
         return f"{label} matters {how} for {self._name(group)}: {now}, against {rest} for the rest"
 
-    def headline(self) -> str:
+    def _largest(self) -> str:
+        """The clearest difference or, without one, the largest that chance could explain."""
         if found := self._differences():
             return self._difference(*found[0])
         if np.isnan(self.p_value).all():
+            return self._overview()
+        gaps = np.nanmax(np.abs(self.difference.T), axis=1)
+        label = quote(self.overall.labels[int(gaps.argmax())])
+        return f"{label} {'moves' if self.comparison.waves else 'differs'} most, but within chance"
+
+    def _overview(self) -> str:
+        differing = [
+            self.overall.labels[d] for d in self.overall.order if self.significant[:, d].any()
+        ]
+        if differing:
+            names = listed(map(quote, differing))
+            if len(differing) > 3 or len(names) > _LONG_NAMES:
+                names = f"{len(differing)} of the {len(self.overall.labels)} {self.noun}s"
+            how = (
+                "changed between waves" if self.comparison.waves else f"differs by {quote(self.by)}"
+            )
+            return f"The importance of {names} {how}"
+        if np.isnan(self.p_value).all():
             return f"Shares by {quote(self.by)}, with no test of the differences"
         if self.comparison.waves:
-            return "No driver’s importance changed significantly from one wave to the next"
-        return f"No driver’s importance differs significantly by {quote(self.by)}"
+            return f"No {self.noun}’s importance changed significantly from one wave to the next"
+        return f"No {self.noun}’s importance differs significantly by {quote(self.by)}"
 
     def _footnote(self, *notes: str) -> str:
         found = self.comparison
@@ -118,16 +145,16 @@ class SegmentStory:
             cell(np.nan if group.withheld else group.base.people, ",") for group in self.groups
         )
         rows.append((Cell("Base (people)"), cell(self.comparison.overall.people, ","), *bases))
-        return ("Driver", "All", *names), tuple(rows)
+        return (self.noun.capitalize(), "All", *names), tuple(rows)
 
     def table(self) -> Table:
         everyone = [Cell(bar.text.split()[0], bar.value) for bar in self.overall.bars()]
         columns, rows = self._table(self._cells, everyone, True)
         small = len(self.modelled) < len(self.groups)
         return Table(
-            key="segments_table",
-            name="Shares by segment",
-            headline=self.headline(),
+            key=f"{self.key}_table",
+            name=self.names[1],
+            headline=self._overview(),
             footnote=self._footnote(
                 self._tests(), f"{BORROWED} Too small to model: shows the overall shares." * small
             ),
@@ -153,16 +180,17 @@ class SegmentStory:
         across, names = [self.overall.labels[d] for d in drivers], list(map(self._name, groups))
         if self.comparison.waves:
             grid, across, names = [list(row) for row in zip(*grid, strict=True)], names, across
-        part = f"Shows {len(drivers)} of {len(order)} drivers." * (len(drivers) < len(order))
+        part = f"Shows {len(drivers)} of {len(order)} {self.noun}s." * (len(drivers) < len(order))
         some = f"Shows {len(groups)} of {len(self.groups)} groups." * (
             len(groups) < len(self.groups)
         )
         return SeriesChart(
-            key="segments_chart",
-            name="Trend" if self.comparison.waves else "Segment chart",
-            headline=self.headline(),
+            key=f"{self.key}_chart",
+            name=self.names[0],
+            subject=self.noun.capitalize(),
+            headline=self._largest(),
             footnote=self._footnote(self._tests(), part, some),
-            how_to_read="Each figure is a driver’s share of importance within one group. Only a "
+            how_to_read="Each figure is a share of importance within one group. Only a "
             "marked figure differs by more than chance would explain.",
             form="lines" if self.comparison.waves else "grouped",
             measure=wording.SHARE,
@@ -174,33 +202,35 @@ class SegmentStory:
         )
 
     def scores(self, measure: Measure) -> Table:
-        found, overall = self.comparison.scores(measure), self.comparison.overall
-        everyone = overall.priorities(measure)["performance"].reindex(found.index)
+        found = self.comparison.scores(measure, by_theme=self.by_theme)
+        overall = self.comparison.overall
+        everyone = priorities.scores(overall.priorities(measure), overall.base.roles, self.by_theme)
         low, high = found.min().min(), found.max().max()
         cells = [
             [cell(score, ".0f", heat=(score - low) / (high - low or 1)) for score in column]
             for column in found.to_numpy().T
         ]
         columns, rows = self._table(cells, [cell(score, ".0f") for score in everyone], False)
-        top = next(d for d in self.overall.order if not np.isnan(everyone.iloc[d]))
+        gaps = (found.max(axis=1) - found.min(axis=1)).fillna(-1).to_numpy()
+        top = int(np.argmax(gaps * self.overall.exact))
         spread = found.iloc[top].to_numpy()
         headline = f"Scores by {quote(self.by)}"
         if not np.isnan(spread).all():
             worst, best = int(np.nanargmin(spread)), int(np.nanargmax(spread))
             headline = (
-                f"{quote(self.overall.labels[top])} scores from {spread[worst]:.0f} for "
-                f"{self._name(worst)} to {spread[best]:.0f} for {self._name(best)}"
+                f"{quote(self.overall.labels[top])} is rated lowest for {self._name(worst)} "
+                f"({spread[worst]:.0f}) and highest for {self._name(best)} ({spread[best]:.0f})"
             )
         withheld = any(group.withheld for group in self.groups)
         return Table(
-            key="segments_scores",
-            name="Scores by segment",
+            key=f"{self.key}_scores",
+            name=self.names[2],
             headline=headline,
             footnote=self._footnote(
                 f"{wording.MEASURES[measure]}; negative drivers turned round.",
                 f"{BLANK} Withheld, so that no tiny group can be worked out." * withheld,
             ),
-            how_to_read="Each group’s own scores, with the most important driver first. The "
+            how_to_read="Each group’s own scores, most important first. The "
             "differences between these scores are not tested.",
             columns=columns,
             rows=rows,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -29,6 +30,7 @@ class Shares:
     intervals: Floats | None = None
     noise: Flags | None = None
     fixed_decimals: int | None = None
+    noun: str = "driver"
 
     @classmethod
     def of(cls, result: Result) -> "Shares":
@@ -42,6 +44,24 @@ class Shares:
             table["noise"].to_numpy() if known else None,
         )
 
+    @classmethod
+    def of_themes(cls, result: Result) -> "Shares":
+        """Themes take the items' rounding, so that both charts show the same figures."""
+        table, roles = result.themes, result.base.roles
+        alone = [roles.drivers[own[0]].label for _, own in roles.groups[len(roles.themes) :]]
+        return cls(
+            [*roles.themes, *alone],
+            table["importance"].to_numpy(),
+            [1] * len(table),
+            intervals=table[["share_low", "share_high"]].to_numpy() if result.uncertainty else None,
+            fixed_decimals=numbers.places(len(roles.drivers)),
+            noun="theme",
+        )
+
+    def rounded(self, shares: Floats) -> Floats:
+        """These shares, or a segment's, adding up to 100 and to their themes."""
+        return numbers.rounded_in_groups(shares, self.groups or [range(len(shares))], self.decimals)
+
     @property
     def exact(self) -> Floats:
         return 100 * self.importance / float(self.importance.sum())
@@ -51,10 +71,9 @@ class Shares:
         fixed = self.fixed_decimals
         return numbers.places(len(self.labels)) if fixed is None else fixed
 
-    @property
+    @cached_property
     def shown(self) -> Floats:
-        groups = self.groups or [range(len(self.labels))]
-        return numbers.rounded_in_groups(self.exact, groups, self.decimals)
+        return self.rounded(self.exact)
 
     @property
     def order(self) -> list[int]:
@@ -100,7 +119,7 @@ class Shares:
         if rest := order[kept:]:
             steps.append(step(Bar(f"The other {len(rest)} drivers", 0, "", "muted"), rest))
         if whole is None:
-            return (*steps, Bar("All drivers", 100.0, "100%", "total"))
+            return (*steps, Bar(f"All {self.noun}s", 100.0, "100%", "total"))
         if whole[0] > 0:
             steps.insert(0, step(Bar("Held constant", 0, "", "muted"), [len(order)]))
         explained = step(Bar(f"Explained ({whole[1]})", 0, "", "total"), list(range(len(values))))
@@ -114,13 +133,13 @@ class Shares:
             *([f"{NOISE} Cannot be told from noise."] if "muted" in tones else []),
         ]
 
-    def leader(self, ties: Flags | None, noun: str = "driver") -> str:
+    def leader(self, ties: Flags | None) -> str:
         """Without `ties`, nothing is known of the uncertainty, so nobody is crowned."""
         order, texts = self.order, [percent(share, self.decimals) for share in self.shown]
         top = order[0]
         tied = order[:1] if ties is None else [i for i in order if ties[top, i]]
         if self.noise is not None and self.noise.all():
-            return f"No {noun} can be told from noise"
+            return f"No {self.noun} can be told from noise"
         if len(tied) == 1:
             verb = "has the largest share" if ties is None else "matters most"
             return f"{quote(self.labels[top])} {verb}, at {texts[top]}"
@@ -128,7 +147,7 @@ class Shares:
         if len(tied) <= 3 and len(names) <= _LONG_HEADLINE:
             return f"{names} are tied at the top, at {listed(texts[i] for i in tied)}"
         return (
-            f"No single {noun} leads: {len(tied)} are statistically tied at the top, "
+            f"No single {self.noun} leads: {len(tied)} are statistically tied at the top, "
             f"from {texts[top]} down to {texts[tied[-1]]}"
         )
 
@@ -137,8 +156,8 @@ class Shares:
         running = np.cumsum(self.shown[self.order])
         count = int(np.argmax(running > 50)) + 1
         who = (
-            "One driver accounts"
+            f"One {self.noun} accounts"
             if count == 1
-            else f"{count} of the {len(running)} drivers account"
+            else f"{count} of the {len(running)} {self.noun}s account"
         )
         return f"{who} for {percent(running[count - 1], self.decimals)} of the importance"

@@ -13,14 +13,14 @@ def exhibits(table: Table) -> tuple[Bars, Waterfall, Bars]:
     """The shares as bars and as a waterfall, and each predictor's R² on its own."""
     values = shapley_values(table)
     names = list(values.index)
-    shares = Shares(names, values["importance"].to_numpy(), [1] * len(names))
+    shares = Shares(names, values["importance"].to_numpy(), [1] * len(names), noun="predictor")
     note = f"Exact Shapley values. Together the predictors add R² = {shares.importance.sum():.2f}."
     alone = np.array([gains(table, name)["gain"].iloc[0] for name in names])
     return (
         Bars(
             key="example_shares",
             name="Shapley shares",
-            headline=shares.leader(np.isclose(shares.exact[:, None], shares.exact), "predictor"),
+            headline=shares.leader(np.isclose(shares.exact[:, None], shares.exact)),
             footnote=note,
             subject="Predictor",
             measure=wording.SHARE,

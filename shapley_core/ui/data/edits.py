@@ -39,13 +39,6 @@ def show_refusal() -> None:
         place.error(plain(refusal), icon=":material/block:")
 
 
-def showing(key: str, value: object) -> str:
-    """Have the widget with this key show the Spec's value, also after an undo or a refusal."""
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    return key
-
-
 def unfiltered() -> Survey:
     """The prepared survey with every respondent, so that no answer is overlooked."""
     return state.need_survey().prepare(state.spec().with_(filters={}))

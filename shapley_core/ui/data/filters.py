@@ -5,12 +5,12 @@ import streamlit as st
 from shapley_core.survey import Answer
 from shapley_core.survey.words import counted
 from shapley_core.ui import state
+from shapley_core.ui.bound import showing
 from shapley_core.ui.data.edits import (
     MOST_OPTIONS,
     answer_title,
     change,
     column_box,
-    showing,
     unfiltered,
 )
 from shapley_core.ui.picker import ANSWERS

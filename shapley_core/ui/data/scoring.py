@@ -9,13 +9,13 @@ from shapley_core.survey import Answer, Column, Recode, Survey
 from shapley_core.survey.cells import written
 from shapley_core.survey.words import folded
 from shapley_core.ui import state
+from shapley_core.ui.bound import showing
 from shapley_core.ui.data import distribution
 from shapley_core.ui.data.edits import (
     MOST_OPTIONS,
     answer_title,
     change,
     column_box,
-    showing,
     unfiltered,
 )
 from shapley_core.ui.picker import ANSWERS, KIND_NAMES

@@ -68,7 +68,6 @@ def _ask(fitting: Fitting) -> dict[str, str | None] | None:
                 matches[change.name] = (
                     column_box(
                         plain(f"Column for {change.name}"),
-                        survey,
                         names,
                         f"match-{change.name}",
                         index=None,

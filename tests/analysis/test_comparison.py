@@ -1,0 +1,87 @@
+import numpy as np
+import pandas as pd
+import pytest
+from statsmodels.stats.multitest import multipletests
+
+import shapley_core as sc
+from benchmarks import synthetic, validation
+from benchmarks.synthetic import names
+from shapley_core.analysis.uncertainty import false_discovery
+from tests import brute_force
+
+
+def survey(**sizes):
+    table = synthetic.ratings(np.random.default_rng(0), sum(sizes.values()), 4)
+    return table.assign(team=np.repeat(list(sizes), list(sizes.values())))
+
+
+def compare(table, by="team", **options):
+    return sc.compare(table, by=by, outcome="y", drivers=names(4), resamples=100, **options)
+
+
+def test_each_segment_has_the_shares_of_its_own_rows():
+    table = survey(North=150, South=120, West=90).assign(w=np.linspace(0.5, 2, 360))
+    found = compare(table, weight="w").table
+    for team, rows in table.groupby("team"):
+        expected = brute_force.shapley(rows, "y", names(4), "w")
+        assert found.loc[team, "share"].tolist() == pytest.approx(100 * expected / expected.sum())
+
+
+def test_every_segment_takes_the_method_of_the_whole():
+    table = survey(North=200, South=200)
+    table.loc[:159, "x1"] = np.nan
+    table.loc[390:, "x1"] = np.nan
+    assert [(g.base.missing, g.base.n) for g in compare(table).groups] == [("em", 200)] * 2
+
+
+def test_a_small_group_borrows_the_overall_shares_and_keeps_its_own_scores():
+    table = survey(North=150, South=120, Tiny=12)
+    comparison = compare(table)
+    tiny = comparison.table.loc["Tiny"]
+    assert tiny["share"].tolist() == comparison.overall.table["share"].tolist()
+    assert not tiny["modelled"].any()
+    assert tiny["p_value"].isna().all()
+    assert tiny.at["x1", "performance"] == pytest.approx((table["x1"][-12:].mean() - 1) / 0.09)
+    assert compare(table, min_to_model=12).table["modelled"].all()
+
+
+def test_a_tiny_group_is_hidden_and_cannot_be_had_by_subtraction():
+    table = survey(North=150, South=120, West=60, Board=3)
+    comparison = compare(table)
+    assert "Board" not in comparison.table.index.get_level_values("segment")
+    assert comparison.scores("mean").isna().all().to_dict() == {
+        "North": False,
+        "South": False,
+        "West": True,
+    }
+    assert compare(table, min_to_show=3).scores("mean").notna().all().all()
+
+
+def test_dates_are_cut_into_periods_and_tested_against_the_one_before():
+    table = survey(all=540).assign(when=pd.date_range("2025-10-01", periods=540, freq="8h"))
+    by_quarter, by_month = (
+        compare(table, "when", period=cut).table for cut in ("quarter", "month")
+    )
+    assert list(by_quarter.index.unique("segment")) == ["Q4 2025", "Q1 2026"]
+    assert list(by_month.index.unique("segment"))[2:4] == ["Dec 2025", "Jan 2026"]
+    assert by_month.loc["Oct 2025", "p_value"].isna().all()
+    change = by_month.loc["Jan 2026", "share"] - by_month.loc["Dec 2025", "share"]
+    assert by_month.loc["Jan 2026", "difference"].tolist() == pytest.approx(change.tolist())
+
+
+def test_false_discovery_matches_statsmodels():
+    p_values = np.random.default_rng(1).random(40) ** 3
+    found = false_discovery(np.append(p_values, np.nan))
+    assert found[:-1] == pytest.approx(multipletests(p_values, method="fdr_bh")[1])
+    assert np.isnan(found[-1])
+
+
+@pytest.mark.parametrize("design", ["60, 100, 300 and 1,500", "Stacked, 60, 100 and 240 people"])
+def test_identical_groups_seldom_differ(design):
+    assert validation.false_alarms(*validation.ALIKE[design], 50) <= 0.1
+
+
+def test_a_real_change_between_waves_is_found():
+    before, after, found = validation.power(30)
+    assert (before, after) == pytest.approx((13, 33), abs=2)
+    assert found >= 0.9
