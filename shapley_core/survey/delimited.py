@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import filterfalse, islice
+from itertools import chain, filterfalse, islice
 from typing import Any
 
 import clevercsv
@@ -31,14 +31,15 @@ _SEP_LINE = re.compile(rb'"?sep=([^\r\n])"?[,;\t]*\r?$', re.IGNORECASE | re.MULT
 _DECIMAL_COMMA = re.compile(r"-?(?:0,\d+|\d+,\d{1,2})")
 _DELIMITERS = (",", ";", "\t", "|")
 _BLOCK = 8 * MB
-_BLANKS = pa.array(["", "NA", "NaN", "nan"])
+_BLANKS = ("", "NA", "NaN", "nan")
+_PLAIN = re.compile(r"-?[0-9]{1,14}(?:\.[0-9]+)?")
 
 
 def as_utf8(data: bytes, encoding: str | None = None) -> bytes:
     """The text in UTF-8. The detector is slow, so it sees only fields with non-ASCII bytes."""
     lines = filterfalse(bytes.isascii, io.BytesIO(data))
-    fields = (bytes(field[0]) for line in lines for field in _SHORT_FIELD.finditer(line))
-    sample = b" ".join(islice(filterfalse(bytes.isascii, fields), 2000))
+    fields = (field[0] for line in lines for field in _SHORT_FIELD.finditer(line))
+    sample = b" ".join(islice((field for field in fields if not field.isascii()), 2000))
     blocks = (data[start : start + MB] for start in range(0, len(data), MB))
     # The detector gives Python's name for Thai, where the decoder wants the web's.
     label = encoding or detect(sample, allow_utf8=True).replace("cp874", "windows-874")
@@ -62,16 +63,22 @@ def read_delimited(data: bytes, options: ReadOptions, what: str) -> Table:
         width, start = len(layout.names), ends[layout.first_row]
         check_shape(_count_rows(data, start, width), width, what)
         sample = rows[layout.first_row :]
-        body = pa.py_buffer(data)[start:]
-        table, short = _parse(body, delimiter, width, sample, layout.first_row, what)
+        comma_file = delimiter == ";" or (
+            delimiter != "," and any(map(_DECIMAL_COMMA.fullmatch, chain(*sample[:20])))
+        )
+        types = [
+            _type([row[i] for row in sample if i < len(row)], comma_file) for i in range(width)
+        ]
+        body, quoted, short = pa.py_buffer(data)[start:], data.find(b'"', start) >= 0, 0
+        try:
+            table = _parse(body, delimiter, types, quoted)
+        except pa.ArrowInvalid:
+            table, short = _parse_uneven(body, delimiter, types, layout.first_row, what)
     except (csv.Error, pa.ArrowInvalid):
         raise FileError(
             f"{what} has an answer or a row that is too long to be real. "
             "A quotation mark that is never closed can cause that."
         ) from None
-    comma_file = delimiter == ";" or any(
-        _DECIMAL_COMMA.fullmatch(cell) for row in sample[:20] for cell in row if delimiter != ","
-    )
     n_rows, arrays, columns = table.num_rows, table.columns[::-1], []
     del table
     for name, label in zip(layout.names, layout.labels, strict=True):
@@ -131,35 +138,48 @@ def _count_rows(data: bytes, start: int, width: int) -> int:
     return rows
 
 
-def _parse(
-    body: Any, delimiter: str, width: int, sample: list[list[str]], offset: int, what: str
+def _type(sample: list[str], comma_file: bool) -> Any:
+    """How to hold a column, going by its first cells. Most have few answers, and are coded."""
+    if len(set(sample)) <= 150:
+        return pa.dictionary(pa.int32(), pa.string())
+    plain = not comma_file and all(cell in _BLANKS or _PLAIN.fullmatch(cell) for cell in sample)
+    return pa.float64() if plain else pa.string()
+
+
+def _parse(body: Any, delimiter: str, types: list[Any], quoted: bool, put_by: Any = None) -> Any:
+    """An Arrow table. Rows of another width are refused, or passed to `put_by`."""
+    named = {str(i): kind for i, kind in enumerate(types)}
+    if not len(body):
+        return pa.schema(named).empty_table()
+    return pyarrow.csv.read_csv(
+        pa.BufferReader(body),
+        pyarrow.csv.ReadOptions(
+            use_threads=put_by is None,
+            block_size=_BLOCK if put_by or len(types) > 1000 else _BLOCK // 4,
+            column_names=list(named),
+        ),
+        pyarrow.csv.ParseOptions(
+            delimiter=delimiter,
+            newlines_in_values=quoted,
+            ignore_empty_lines=False,
+            invalid_row_handler=put_by,
+        ),
+        pyarrow.csv.ConvertOptions(column_types=named, null_values=_BLANKS, check_utf8=False),
+    )
+
+
+def _parse_uneven(
+    body: Any, delimiter: str, types: list[Any], offset: int, what: str
 ) -> tuple[Any, int]:
-    """An Arrow table of text, and how many of its rows had too few fields."""
-    varied = [len({row[i] for row in sample if i < len(row)}) > 150 for i in range(width)]
-    types = {
-        str(i): pa.string() if varied[i] else pa.dictionary(pa.int32(), pa.string())
-        for i in range(width)
-    }
+    """The slower way, for uneven rows or text among numbers. Also counts the rows cut short."""
+    types, width = [pa.string() if kind == pa.float64() else kind for kind in types], len(types)
     uneven: dict[int, str] = {}
 
     def put_by(row: Any) -> str:
         uneven[row.number - 1] = row.text
         return "skip"
 
-    def read(source: Any) -> Any:
-        return pyarrow.csv.read_csv(
-            pa.BufferReader(source),
-            pyarrow.csv.ReadOptions(use_threads=False, block_size=_BLOCK, column_names=list(types)),
-            pyarrow.csv.ParseOptions(
-                delimiter=delimiter,
-                newlines_in_values=True,
-                ignore_empty_lines=False,
-                invalid_row_handler=put_by,
-            ),
-            pyarrow.csv.ConvertOptions(column_types=types, check_utf8=False),
-        )
-
-    table = read(body) if len(body) else pa.schema(types).empty_table()
+    table = _parse(body, delimiter, types, True, put_by)
     if not uneven:
         return table, 0
     # Arrow takes only rows of the full width, so the others are evened out and put back.
@@ -180,13 +200,16 @@ def _parse(
     is_uneven = np.zeros(table.num_rows + len(uneven), bool)
     is_uneven[list(uneven)] = True
     order = np.argsort(np.argsort(is_uneven, kind="stable"))
-    return pa.concat_tables([table, read(evened.getvalue().encode())]).take(order), short
+    rest = _parse(evened.getvalue().encode(), delimiter, types, True)
+    return pa.concat_tables([table, rest]).take(order), short
 
 
 def _cells(column: Any, comma_file: bool) -> Cells:
+    if column.type == pa.float64():
+        return Cells(np.array(column.to_numpy()), None)
     array = column.combine_chunks()
     if not pa.types.is_dictionary(array.type):
-        texts = pc.if_else(pc.is_in(array, _BLANKS), None, array)
+        texts = pc.if_else(pc.is_in(array, pa.array(_BLANKS)), None, array)
         if np.isfinite(read_numbers(texts[:20].drop_null(), comma_file)[0]).all():
             numbers, remark = read_numbers(texts, comma_file)
             whole = np.isnan(numbers).sum() == texts.null_count

@@ -122,6 +122,15 @@ def test_no_response_is_taken_for_a_header_or_a_footer():
     assert from_text(as_csv([list("abcd"), *rows])).n_rows == 4
 
 
+@pytest.mark.parametrize("last", ["", "NA", "no idea"])
+@pytest.mark.parametrize("mark", ".,")
+def test_a_long_column_of_decimals(mark, last):
+    numbers = [i / 8 for i in range(400)]
+    rows = [[str(number).replace(".", mark), 1] for number in numbers]
+    survey = from_text(as_csv([["a", "b"], *rows, [last, 2], [3, 1]], delimiter="\t"))
+    assert_scores(survey["a"], [*numbers, NAN, 3])
+
+
 def test_short_rows_keep_their_place():
     assert_scores(from_text("a,b,c\n1,2,3\n2,3\n\n3,4,5\n4\n")["c"], [3, NAN, 5, NAN])
 
