@@ -6,7 +6,7 @@ from typing import Any
 from shapley_core.analysis.comparison import Comparison
 from shapley_core.analysis.result import Result
 from shapley_core.analysis.spec import Segments, Spec
-from shapley_core.survey import ReadOptions, Source, read_survey
+from shapley_core.survey import Source, read_survey
 
 _LISTS = ("drivers", "controls", "categorical")
 
@@ -21,8 +21,7 @@ def _shares(survey: Source, spec: Spec | None, options: dict[str, Any]) -> Resul
         options["themes"] = {theme: _names(items) for theme, items in options["themes"].items()}
     given = {name: value for name, value in options.items() if value is not None or spec}
     asked = (spec or Spec()).with_(**given)
-    overrides = dict(asked.read) if asked.read != ReadOptions() else {}
-    return Result.of(read_survey(survey, **overrides), asked)
+    return Result.of(read_survey(survey, **dict(asked.read)), asked)
 
 
 def _names(names: Any) -> list[str]:

@@ -215,7 +215,8 @@ class _Checks:
                 "gain from moving it alone."
             )
         # Even at the top of its range, its own effect accounts for under half of its share.
-        own = 100 * (toward + 2 * error) * np.abs(link) / (fit.matrix[-1, -1] - fit.unexplained)
+        explained = max(fit.matrix[-1, -1] - fit.unexplained, 1e-12)
+        own = 100 * (toward + 2 * error) * np.abs(link) / explained
         sizeable = fit.shares >= min(4.0, 50 / len(link))
         borrowed = linked & ~opposite & (toward < 2 * error) & sizeable & (own < 0.6 * fit.shares)
         if terms := self.those(borrowed & (fit.direction != 0)):

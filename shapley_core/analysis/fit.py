@@ -55,7 +55,7 @@ class Fit:
         self.logit: LogitGame | None = None
         if base.model == "linear":
             self.solution = linear.solve(self.matrix, base.game, base.spec.seed, rough)
-            self.r2_controls = 1 - float(self.matrix[-1, -1])
+            self.r2_controls = max(1 - float(self.matrix[-1, -1]), 0.0) if base.fixed else 0.0
         else:
             filled = self.filled
             level = np.unique(filled.columns[-1], return_inverse=True)[1]

@@ -16,10 +16,12 @@ from shapley_core.survey import (
     Match,
     Outline,
     Recode,
+    Source,
     Survey,
     find_grid,
     match_columns,
     outline,
+    read_survey,
 )
 from shapley_core.survey.limits import MB
 from shapley_core.survey.words import quoted
@@ -80,10 +82,10 @@ class Saved(Record):
             )
         try:
             if version == VERSION:
-                return cls.model_validate(content)
+                return cls.model_validate_json(json.dumps(content))
             where = "version"
         except ValidationError as error:
-            where = ".".join(map(str, error.errors()[0]["loc"]))
+            where = ".".join(map(str, error.errors()[0]["loc"])) or "spec"
         raise FileError(f"The saved analysis is damaged at “{where}”. Save it again from the app.")
 
     def fitting(self, survey: Survey) -> Fitting:
@@ -153,7 +155,11 @@ def _file_bytes(path: Path) -> bytes:
 
 
 def load_analysis(
-    path: str | os.PathLike[str], survey: Survey, matches: Mapping[str, str | None] | None = None
+    path: str | os.PathLike[str], survey: Source, matches: Mapping[str, str | None] | None = None
 ) -> Spec:
-    """A saved analysis, fitted to this survey's columns, to pass to `analyze`."""
-    return Saved.read(path).applied(survey, matches)
+    """A saved analysis, fitted to this survey's columns, to pass to `analyze`.
+
+    A survey file is read with the saved sheet, header row and encoding.
+    """
+    saved = Saved.read(path)
+    return saved.applied(read_survey(survey, **dict(saved.spec.read)), matches)

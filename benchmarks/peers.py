@@ -1,0 +1,213 @@
+"""The analysis against its peers, each goal a ratio within this run."""
+
+import time
+import tracemalloc
+from functools import partial
+
+import numpy as np
+import pingouin
+import statsmodels.api as sm
+from ls_spa import ls_spa
+
+import shapley_core as sc
+from benchmarks import synthetic
+from benchmarks.synthetic import names
+from shapley_core import engine
+from shapley_core.engine import linear, sampling
+from shapley_core.engine.game import Game, all_subsets
+from shapley_core.report import exports
+from shapley_core.report.story.catalogue import Story
+
+
+def timed(job, repeats=3):
+    """The best time of a few, and the job's result."""
+    best = np.inf
+    for _ in range(repeats):
+        start = time.perf_counter()
+        result = job()
+        best = min(best, time.perf_counter() - start)
+    return best, result
+
+
+def ratings(drivers, rows=2000):
+    return synthetic.ratings(np.random.default_rng([rows, drivers]), rows, drivers)
+
+
+def ours(table, verb=sc.analyze, **options):
+    """On a survey that is already read, up to and including the table."""
+    survey, drivers = sc.read_survey(table), [name for name in table if name.startswith("x")]
+
+    def job():
+        result = verb(survey, outcome="y", drivers=drivers, **options)
+        assert len(result.table)
+        return result
+
+    return timed(job)
+
+
+def pingouin_fit(table, repeats=1):
+    fit = partial(pingouin.linear_regression, table.drop(columns="y"), table["y"], relimp=True)
+    seconds, found = timed(fit, repeats)
+    return seconds, found["relimp"].dropna().to_numpy()
+
+
+def row(work, seconds, peer, ratio, goal, met):
+    verdict = "met" if met else "MISSED"
+    print(f"| {work} | {seconds:.3g} s | {peer} | {ratio} | {goal} | {verdict} |", flush=True)
+
+
+def faster(work, seconds, peer, theirs, times):
+    ratio = theirs / seconds
+    row(
+        work,
+        seconds,
+        f"{peer}: {theirs:,.1f} s",
+        f"{ratio:,.0f}× faster",
+        f"{times:,}×",
+        ratio >= times,
+    )
+
+
+def within(work, seconds, unit, most):
+    row(
+        work,
+        seconds,
+        "pingouin, 15 drivers",
+        f"{seconds / unit:.2f} of its time",
+        f"under {most}",
+        seconds < most * unit,
+    )
+
+
+def exact():
+    """Returns pingouin's time for 15 drivers, in which most goals are stated."""
+    times = {}
+    for drivers, goal, repeats in ((15, 100, 3), (20, 2000, 1)):
+        table = ratings(drivers)
+        times[drivers], expected = pingouin_fit(table, repeats)
+        seconds, result = ours(table, resamples=0)
+        np.testing.assert_allclose(result.table["importance"], expected, atol=1e-9)
+        faster(f"Exact, {drivers} drivers", seconds, "pingouin", times[drivers], goal)
+    seconds, result = ours(ratings(30), resamples=0)
+    assert result.exact
+    within("Exact, 30 drivers", seconds, times[15], 0.5)
+    return times[15]
+
+
+def sampled():
+    """Errors are against 50,000 orders from other seeds."""
+    table, game = ratings(100), Game.plain([1] * 100)
+    matrix = np.corrcoef(table.T)
+    truth = sampling.proportions(
+        sum(sampling.values(matrix[None], game, seed)[0] for seed in range(250))
+    )
+    x, y = ((part - part.mean()).to_numpy() for part in (table[names(100)], table["y"]))
+    theirs, found = timed(lambda: ls_spa(x, x, y, y))
+    seconds, result = ours(table, resamples=0)
+    assert result.error < linear.TARGET_ERROR
+    error, peer = (
+        100 * np.abs(sampling.proportions(np.asarray(v)) - truth).max()
+        for v in (result.table["share"], found.attribution)
+    )
+    row(
+        f"100 drivers: worst error {error:.4f} points",
+        seconds,
+        f"ls-spa: {theirs:.1f} s, {peer:.2f} points",
+        f"{error / peer:.3f} of its error in {seconds / theirs:.2f} of its time",
+        "0.1 and 0.5",
+        error < peer / 10 and seconds < theirs / 2,
+    )
+
+
+def resampled(unit):
+    table = ratings(10)
+    faster(
+        "1,000 resamples, 10 drivers",
+        ours(table)[0],
+        "1,000 pingouin calls",
+        1000 * pingouin_fit(table, 10)[0],
+        300,
+    )
+    within("1,000 resamples, 20 drivers", ours(ratings(20))[0], unit, 1)
+    within("1,000 resamples, 50 drivers", ours(ratings(50))[0], unit, 3)
+
+
+def large():
+    """Memory is the peak allocated while reading and analysing, plus the numbers themselves."""
+    tenth, table = ours(ratings(30, 100_000))[0], ratings(30, 1_000_000)
+    seconds = ours(table)[0]
+    row(
+        "A million rows, 30 drivers, intervals",
+        seconds,
+        f"100,000 rows: {tenth:.1f} s",
+        f"{seconds / tenth:.1f}× its time",
+        "10×",
+        seconds < 10 * tenth,
+    )
+    size = table.memory_usage(index=False).sum()
+    tracemalloc.start()
+    sc.analyze(table, outcome="y", drivers=names(30))
+    ratio = 1 + tracemalloc.get_traced_memory()[1] / size
+    tracemalloc.stop()
+    row(
+        "The same: memory",
+        seconds,
+        f"the numbers: {size / 1e6:.0f} MB",
+        f"{ratio:.1f}× their size",
+        "3×",
+        ratio < 3,
+    )
+
+
+def questionnaires(unit):
+    table = ratings(10)
+    table["y"] = (table["y"] >= 7) * 1.0
+    x, y = sm.add_constant(table[names(10)].to_numpy()), table["y"].to_numpy()
+    models = np.column_stack([np.ones(1024, dtype=bool), all_subsets(10)])[1:]
+    theirs = timed(lambda: [sm.Logit(y, x[:, model]).fit(disp=0).llf for model in models], 1)[0]
+    faster(
+        "Logistic, 10 drivers", ours(table, resamples=0)[0], "statsmodels per subset", theirs, 30
+    )
+
+    rng = np.random.default_rng(0)
+    themes = {f"Theme {i}": list(items) for i, items in enumerate(np.array_split(names(45), 8))}
+    table = synthetic.blanked(rng, synthetic.ratings(rng, 6000, 45, points=5), 0.05)
+    seconds, result = ours(table, themes=themes)
+    assert result.missing == "em"
+    within("45 items in 8 themes, 6,000 rows, 5% blanks, intervals", seconds, unit, 5)
+
+    seconds, result = ours((ratings(35, 9000) >= 7) * 1.0)
+    assert result.model == "logistic"
+    assert result.error <= 0.25
+    within(f"35 yes/no drivers, 9,000 rows, intervals (±{result.error:.2f})", seconds, unit, 5)
+
+    table = ratings(20, 10_000).assign(segment=np.arange(10_000) % 20)
+    within(
+        "20 segments × 20 drivers, 10,000 rows, tests",
+        ours(table, sc.compare, by="segment")[0],
+        unit,
+        5,
+    )
+
+
+def deck():
+    table = ratings(12).assign(segment=np.arange(2000) % 3)
+    options = {
+        "segments": {"by": "segment"},
+        "deck": {"exhibits": {"explained": True, "table": True}},
+    }
+    done = Story.of(ours(table, **options)[1])
+    slides = len(done.chosen)
+    seconds = timed(lambda: exports.deck_file(Story(done.result, done.spec, done.comparison)))[0]
+    row(f"A deck of {slides} exhibits", seconds, "none", "", "about 1 s", seconds < 1.5)
+
+
+def run():
+    engine.warm_up()
+    print("| Work | Ours | Peer | Ratio | Goal | |\n|---|---|---|---|---|---|")
+    unit = exact()
+    sampled()
+    resampled(unit)
+    large()
+    questionnaires(unit)
+    deck()
