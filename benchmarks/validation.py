@@ -1,4 +1,4 @@
-"""Seeded simulations of the intervals and tests: `python -m benchmarks.validation [RUNS]`."""
+"""Seeded simulations of the intervals and tests: `python -m benchmarks.validation [PART ...]`."""
 
 import sys
 
@@ -182,26 +182,47 @@ def power(runs):
     return before, after, np.mean([one["significant"].iloc[1] for one in moved])
 
 
-def main(runs):
-    print(f"{runs} runs each.\n\nCoverage of 95% intervals: mean, and lowest to highest driver")
+def show_coverage():
+    print("Coverage of 95% intervals: runs, mean, and lowest to highest driver")
     for name, design in DESIGNS.items():
-        held = coverage(*design, runs if "drivers" not in name else runs // 4)
-        print(f"| {name} | {held.mean():.1%} | {held.min():.1%} to {held.max():.1%} |", flush=True)
-    print("\nNoise marked as real, and a noise driver's median interval")
-    for name in [list(DESIGNS)[i] for i in (0, 1, 3, 4, 5)]:
-        rate, low, high = noise(*DESIGNS[name], runs // 2)
-        print(f"| {name} | {rate:.1%} | {low:.2f} to {high:.2f} |", flush=True)
-    print("\nSampling bound holds, and the worst error in points")
+        runs = 100 if "drivers" in name else 400
+        held = coverage(*design, runs)
+        print(f"| {name} | {runs} | {held.mean():.1%} | {held.min():.0%} to {held.max():.0%} |")
+
+
+def show_noise():
+    print("Noise marked as real: runs of four drivers, the rate, and the median interval")
+    for name in [list(DESIGNS)[i] for i in (0, 1, 3, 4, 5, 8)]:
+        make, rows, blanks, options = DESIGNS[name]
+        runs = 100 if make is yes_no else 200
+        rate, low, high = noise(make, rows, blanks, options, runs)
+        print(f"| {name} | {runs} | {rate:.1%} | {low:.2f} to {high:.2f} |")
+
+
+def show_bound():
+    print("The sampling bound: runs, how often it holds, and the worst error in points")
     split = (tuple(range(12)), (12, 13, 14), *((i,) for i in range(15, 22)))
     for kind in ("correlated", "near-duplicates", "suppressors"):
-        for label, themes in (("", None), (", in themes", split)):
-            held, worst = bound(kind, runs // 5, themes=themes)
-            print(f"| {kind}{label} | {held:.1%} | {worst:.3f} |", flush=True)
-    print("\nIdentical groups with any significant difference")
-    for name, (make, options) in ALIKE.items():
-        print(f"| {name} | {false_alarms(make, options, runs):.1%} |", flush=True)
-    print("\nA share that moves from {:.0f}% to {:.0f}% is found in {:.1%}".format(*power(runs)))
+        for label, themes, runs in (("", None, 100), (", in themes", split, 20)):
+            held, worst = bound(kind, runs, themes=themes)
+            print(f"| {kind}{label} | {runs} | {held:.0%} | {worst:.3f} |")
 
+
+def show_groups():
+    print("Identical groups with any significant difference, in 300 runs")
+    for name, (make, options) in ALIKE.items():
+        print(f"| {name} | {false_alarms(make, options, 300):.1%} |")
+    print("A share that moves from {:.0f}% to {:.0f}% is found in {:.1%}".format(*power(300)))
+
+
+PARTS = {
+    "coverage": show_coverage,
+    "noise": show_noise,
+    "bound": show_bound,
+    "groups": show_groups,
+}
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 500)
+    sys.stdout.reconfigure(line_buffering=True)
+    for part in sys.argv[1:] or PARTS:
+        PARTS[part]()

@@ -70,20 +70,20 @@ class Base:
         own = self.rows if self.survey.person is None else self.survey.person[self.rows]
         return np.asarray(pd.factorize(np.where(ids < 0, -1 - own, ids))[0], dtype=np.int64)
 
-    @property
+    @cached_property
     def people(self) -> int:
         return int(self.person.max()) + 1
 
-    @property
+    @cached_property
     def effective_n(self) -> float:
         """Kish's effective base: the unweighted rows that would be as precise."""
         return effective(self.weights)
 
-    @property
+    @cached_property
     def effective_people(self) -> float:
         return effective(np.bincount(self.person, self.weights).astype(float))
 
-    @property
+    @cached_property
     def weighted_n(self) -> float:
         """The sum of the weights as the file has them."""
         if self.spec.weight is None:

@@ -8,6 +8,7 @@ import numpy as np
 from shapley_core.analysis.base import Base
 from shapley_core.analysis.spec import Missing
 from shapley_core.engine import linear, missing, moments, pool, regression, subsets
+from shapley_core.engine.em import EM
 from shapley_core.engine.kernels import Floats, Ints, given
 from shapley_core.engine.logit import Logit
 from shapley_core.engine.logit_shapley import LogitGame, root_change
@@ -19,7 +20,7 @@ from shapley_core.errors import DataError
 def estimator(method: Missing, columns: Floats, weights: Floats) -> missing.Estimator:
     if method == "listwise" or not np.isnan(columns).any():
         return missing.Complete(columns, weights)
-    return (missing.EM if method == "em" else missing.Pairwise)(columns, weights)
+    return (EM if method == "em" else missing.Pairwise)(columns, weights)
 
 
 @dataclass(frozen=True)
@@ -80,10 +81,10 @@ class Fit:
         base, method = self.base, self.estimator
         if isinstance(method, missing.Complete):
             return Filled(base.columns, base.weights, np.arange(base.n))
-        if isinstance(method, missing.EM):
+        if isinstance(method, EM):
             return Filled(*method.imputed(base.spec.seed))
         rows = np.flatnonzero(~np.isnan(base.columns[-1]))
-        em = missing.EM(np.take(base.columns, rows, axis=1), base.weights[rows])
+        em = EM(np.take(base.columns, rows, axis=1), base.weights[rows])
         columns, weights, source = em.imputed(base.spec.seed)
         return Filled(columns, weights, rows[source])
 

@@ -6,6 +6,7 @@ def warm_up() -> None:
     import numpy as np
 
     from shapley_core.engine import missing, sampling, subsets, tree
+    from shapley_core.engine.em import EM
     from shapley_core.engine.game import Game, all_subsets
     from shapley_core.engine.logit import Logit
     from shapley_core.engine.moments import Draws
@@ -18,4 +19,4 @@ def warm_up() -> None:
     sampling.values(matrix[None], game, 0)
     Logit(columns[1:3], np.arange(8) % 2, weights).full()
     columns[1, 0] = np.nan
-    missing.EM(columns, weights)
+    EM(columns, weights)

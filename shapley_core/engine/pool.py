@@ -83,7 +83,8 @@ one_blas_thread = _OneBlasThread()
 def run(work: Callable[[Job], Done], jobs: Sequence[Job]) -> Iterator[Done]:
     """The results in order. Few jobs wait at a time, so one visitor cannot hold up another."""
     if len(jobs) == 1 or threading.current_thread().name.startswith("shapley"):
-        yield from map(work, jobs)
+        with one_blas_thread:
+            yield from map(work, jobs)
         return
     waiting: deque[Future[Done]] = deque()
     ahead = 2 * WORKERS

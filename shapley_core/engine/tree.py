@@ -10,6 +10,7 @@ a(a+1)/2 + b, the outcome is 0, and dropping the next driver is just reading les
 """
 
 from dataclasses import dataclass
+from functools import cache, lru_cache
 from math import comb
 
 import numpy as np
@@ -24,7 +25,14 @@ TAIL = 4
 """The last levels are finished in registers, where they are single columns."""
 JOB_LEVELS = 20
 """Trees deeper than this are cut into branches: a job then takes about 20 ms."""
-_TAIL_SUBSETS = all_subsets(TAIL)
+_TAIL_HOLDS = np.array(
+    [
+        [all_subsets(TAIL).T[::-1] & (all_subsets(TAIL).sum(axis=1) == size)]
+        for size in (1, 2, 3, 4)
+    ],
+    dtype=float,
+)
+"""[size − 1, ·, level, leaf]: whether that leaf of the tail has that size and holds that level."""
 
 
 @step
@@ -156,6 +164,13 @@ def _walk(
             first, last = left[level], left[level + 1]
 
 
+@cache
+def _packed(size: int) -> Ints:
+    """Where each stored entry is in a flat matrix."""
+    rows, columns = np.tril_indices(size)
+    return np.asarray(size * size - 1 - rows * size - columns)
+
+
 @dataclass(frozen=True)
 class _Tree:
     """The levels from the top. A subset's size is the sum of its levels' strides."""
@@ -190,9 +205,11 @@ class _Tree:
             np.cumsum((0, *sizes[::-1]), dtype=np.int64)[::-1][: depth + 1].copy()
             for sizes in (self.widths, self.strides)
         )
-        rows, columns = np.tril_indices(matrices.shape[1])
-        m = np.zeros((depth + 2, len(rows), LANES))
-        m[-(lead % 2), 1:, :count] = matrices[:, -1 - rows[1:], -1 - columns[1:]].T
+        cells = _packed(matrices.shape[1])
+        m = np.empty((depth + 2, len(cells), LANES))
+        root = m[-(lead % 2)]
+        root[:, :count] = matrices.reshape(count, -1).T[cells]
+        root[0] = root[:, count:] = 0.0
         sizes = spans[0] + 1
         holding = np.zeros((len(self.widths) + 1, sizes, LANES))
         leaves, sums = np.zeros((sizes, 16, LANES)), np.zeros((depth + 1, sizes, LANES))
@@ -202,9 +219,8 @@ class _Tree:
         )  # fmt: skip
         holding[-1] = sums[0]
         if self.has_tail:
-            for leaf, subset in enumerate(_TAIL_SUBSETS[1:], start=1):
-                taken = subset.sum()
-                holding[depth:-1][subset[::-1], taken:] += leaves[:-taken, leaf]
+            for taken, held in enumerate(_TAIL_HOLDS @ leaves, start=1):
+                holding[depth:-1, taken:] += held[:-taken].swapaxes(0, 1)
         return -holding[:, :, :count].transpose(2, 0, 1)
 
     def sums(self, matrices: Floats) -> Floats:
@@ -287,6 +303,7 @@ def values(matrices: Floats, game: Game) -> Floats:
     return found
 
 
+@lru_cache
 def work(game: Game) -> float:
     """The cost of `values` for one matrix, in updates of an entry."""
     if game.is_plain:

@@ -4,6 +4,7 @@ import pytest
 
 from benchmarks import synthetic
 from shapley_core.engine import missing, moments
+from shapley_core.engine.em import EM
 from shapley_core.engine.moments import Draws
 
 
@@ -32,7 +33,7 @@ def textbook_em(x, weights):
 def test_weighted_em_matches_the_textbook():
     columns, weights = data(120)
     expected = textbook_em(columns[1:].T, weights)
-    np.testing.assert_allclose(missing.EM(columns, weights).covariance, expected, atol=1e-7)
+    np.testing.assert_allclose(EM(columns, weights).covariance, expected, atol=1e-7)
 
 
 def test_pairwise_weights_equal_repeated_rows():
@@ -45,7 +46,7 @@ def test_pairwise_weights_equal_repeated_rows():
 
 @pytest.mark.parametrize(
     ("method", "blanks", "tolerance"),
-    [(missing.Complete, 0, 1e-12), (missing.EM, 0.2, 0.004), (missing.Pairwise, 0.2, 1e-12)],
+    [(missing.Complete, 0, 1e-12), (EM, 0.2, 0.004), (missing.Pairwise, 0.2, 1e-12)],
 )
 def test_a_resample_is_the_estimate_on_the_people_drawn(method, blanks, tolerance):
     columns, weights = data(blanks=blanks)
@@ -62,7 +63,7 @@ def test_a_resample_is_the_estimate_on_the_people_drawn(method, blanks, toleranc
 
 def test_resampling_a_part_of_a_large_survey_gives_the_same_spread(monkeypatch):
     columns, weights = data(9000)
-    em, draws = missing.EM(columns, weights), Draws.of(np.arange(9000), 300, 0)
+    em, draws = EM(columns, weights), Draws.of(np.arange(9000), 300, 0)
     whole = np.concatenate(list(em.resampled(draws))).std(axis=0)
     monkeypatch.setattr(missing, "MAX_RESAMPLED_ROWS", 3000)
     np.testing.assert_allclose(
@@ -72,7 +73,7 @@ def test_resampling_a_part_of_a_large_survey_gives_the_same_spread(monkeypatch):
 
 def test_imputations_keep_the_answers_and_the_fitted_covariance():
     columns, weights = data(4000, 0.3)
-    em = missing.EM(columns, weights)
+    em = EM(columns, weights)
     filled, shared, source = em.imputed(0)
     given = ~np.isnan(columns[:, source])
     np.testing.assert_array_equal(filled[given], columns[:, source][given])
