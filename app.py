@@ -3,7 +3,7 @@
 import streamlit as st
 
 from shapley_core.paths import APP, ASSETS
-from shapley_core.ui import upkeep
+from shapley_core.ui import style, upkeep
 from shapley_core.ui.refusals import shown_here
 
 SCREENS = {
@@ -15,14 +15,12 @@ SCREENS = {
     "worked_example": "Worked example",
 }
 ICON = str(ASSETS / "icon.svg")
-# Streamlit's own margins would cost a laptop screen a fifth of its height.
-MARGINS = "<style>.stMainBlockContainer { padding: 4.25rem 2.5rem 3rem; }</style>"
 
 
 def main() -> None:
     st.set_page_config(page_title="Shapley Drivers", page_icon=ICON, layout="wide")
     st.logo(ICON)
-    st.html(MARGINS)
+    style.apply()
     pages = [st.Page(APP / "pages" / f"{name}.py", title=title) for name, title in SCREENS.items()]
     page = st.navigation(pages, position="top")
     with upkeep.imports_paused(), shown_here():

@@ -5,7 +5,6 @@ import streamlit as st
 from shapley_core.ui import state
 from shapley_core.ui.data import changes, files, grid, notes, saved, screen
 
-screen.style()
 files.open_waiting()
 if state.survey() is None:
     files.welcome()

@@ -3,9 +3,13 @@
 import streamlit as st
 
 from shapley_core.ui import analysis, options, results, roles, state
+from shapley_core.ui.data import files
 from shapley_core.ui.refusals import shown_here
 
-state.need_survey()
+files.open_waiting()
+if state.survey() is None:
+    files.welcome()
+    st.stop()
 left, right = st.columns([2, 3], gap="large")
 with left:
     roles.choose()
@@ -16,8 +20,8 @@ with right, shown_here():
     if shares := analysis.current():
         with st.container(gap="xsmall"):
             results.facts(shares)
-            results.findings(shares)
-        result = results.chart(shares)
+            results.findings(shares.checks)
+            result = results.chart(shares)
     else:
         results.next_step()
 if result:

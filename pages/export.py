@@ -3,18 +3,19 @@
 import streamlit as st
 
 from shapley_core.report.story.catalogue import Story
-from shapley_core.ui import analysis, export, state
+from shapley_core.ui import analysis, export, results, state
 from shapley_core.ui.refusals import shown_here
 
 shares = analysis.need_result()
-left, right = st.columns([5, 2], gap="large")
+left, right = st.columns([7, 2], gap="medium")
 with left:
     st.subheader("Slides and their headlines", anchor=False)
+    results.findings([finding for finding in shares.checks if finding.remedy])
     result, comparison = analysis.with_intervals(shares), None
     with shown_here():
         comparison = analysis.comparison(shares)
     story = Story(result, state.spec(), comparison)
-    with analysis.working("Preparing the slides"):
+    with st.container(gap="xsmall"), analysis.working("Preparing the slides"):
         export.slides(story)
 with right:
     buttons = st.container()

@@ -13,29 +13,34 @@ if priorities.table.empty:
     st.info("Priorities need drivers with a score. These are all categories: add a rating.")
     st.stop()
 
-fix, move, effects = st.tabs(
-    ["What to fix first", "What if", "Penalty and reward"], key="priorities", on_change="rerun"
-)
-if fix.open:
-    with fix:
-        segments.performance()
-        left, right = st.columns([3, 2], gap="large")
-        with left:
-            show(priorities.map())
-        with right:
-            show(priorities.ranked())
-if move.open:
-    with move:
-        what_if.panel(result)
-if effects.open:
-    with effects, analysis.working("Fitting the low and high scores"):
-        if result.penalty_reward.empty:
-            st.info(
-                "Penalty and reward need ratings with a middle, and enough people who chose it."
-            )
-        else:
-            left, right = st.columns(2, gap="large")
-            with left:
-                show(decisions.penalty_reward(result))
-            with right:
-                show(decisions.penalty_reward_table(result))
+
+def fix_first() -> None:
+    segments.performance(result)
+    left, right = st.columns([5, 4], gap="medium")
+    with left:
+        show(priorities.map())
+    with right:
+        show(priorities.ranked())
+
+
+def penalty_and_reward() -> None:
+    with analysis.working("Fitting the low and high scores"):
+        effects = result.penalty_reward
+    if effects.empty:
+        st.info("Penalty and reward need ratings with a middle, and enough people who chose it.")
+        return
+    left, right = st.columns(2, gap="medium")
+    with left:
+        show(decisions.penalty_reward(result))
+    with right:
+        show(decisions.penalty_reward_table(result))
+
+
+parts = {"What to fix first": fix_first, "What if": lambda: what_if.panel(result)}
+if not decisions.all_ticks(result.base):
+    parts["Penalty and reward"] = penalty_and_reward
+tabs = st.tabs(list(parts), key="priorities", on_change="rerun")
+for tab, draw in zip(tabs, parts.values(), strict=True):
+    if tab.open:
+        with tab:
+            draw()

@@ -60,7 +60,10 @@ class Point:
 
 @dataclass(frozen=True, kw_only=True)
 class Quadrants(Exhibit):
-    """Labelled points, most important first, on a map that two lines cut in four."""
+    """Labelled points on a map that two lines cut in four.
+
+    The first have most claim to a label. One without room gets its place as a number.
+    """
 
     x_title: str
     y_title: str

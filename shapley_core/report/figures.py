@@ -12,7 +12,16 @@ from typing import Any
 import plotly.graph_objects as go
 
 from shapley_core.report.exhibit import Bars, Exhibit, Quadrants, SeriesChart, Waterfall
-from shapley_core.report.geometry import GAP, Mark, Scale, bar_scale, lanes, rows_of, with_headings
+from shapley_core.report.geometry import (
+    GAP,
+    SEE_THROUGH,
+    Mark,
+    Scale,
+    bar_scale,
+    lanes,
+    rows_of,
+    with_headings,
+)
 from shapley_core.report.palette import DARK, LIGHT, Palette, blend
 from shapley_core.report.placement import (
     Label,
@@ -160,7 +169,11 @@ def _bars(exhibit: Bars | Waterfall | SeriesChart, palette: Palette) -> tuple[li
                 "x": [mark.bar.value for _, mark, _ in own],
                 "y": [y for _, _, y in own],
                 "width": thick - (count > 1),
-                "marker": {"color": [colour(mark) for _, mark, _ in own], "line": {"width": 0}},
+                "marker": {
+                    "color": [colour(mark) for _, mark, _ in own],
+                    "opacity": [SEE_THROUGH if mark.covering else 1 for _, mark, _ in own],
+                    "line": {"width": 0},
+                },
                 "hovertext": [hover(label, mark) for label, mark, _ in own],
                 "hoverinfo": "text",
             }
@@ -303,7 +316,7 @@ def _lines(exhibit: SeriesChart, palette: Palette) -> tuple[list[Json], Json]:
 
 def _map(exhibit: Quadrants, palette: Palette) -> tuple[list[Json], Json]:
     points = exhibit.points
-    height = min(max(380, 300 + 9 * len(points)), 680)
+    height = min(max(380, 300 + 9 * len(points)), 560)
     y_title, left = _title(exhibit.y_title, height, palette)
     width = NARROWEST - (left := left + 42) - 16
     x_title, bottom = _title(exhibit.x_title, width, palette)

@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from shapley_core.report.exhibit import Bar, Bars, SeriesChart, Waterfall
 from shapley_core.report.text import Font
 
+SEE_THROUGH = 0.55
+"""The opacity of a bar that covers another."""
 GAP = 5.0
 """Between a mark and its label."""
 
@@ -23,6 +25,8 @@ class Mark:
     """Whether its text stands on its left."""
     blank: bool = False
     """Whether it stands for a figure that is not there."""
+    covering: bool = False
+    """Whether it lies over the whole of the bar before it, and so must let that show through."""
 
     @property
     def extent(self) -> tuple[float, float]:
@@ -90,7 +94,8 @@ def _series_marks(exhibit: SeriesChart, index: int, shared_lane: bool) -> tuple[
         value = series.values[index] or 0.0
         bar = Bar(series.name, value, series.texts[index], "negative" if penalty else "main")
         leftward = penalty if shared_lane or value == 0 else value < 0
-        marks.append(Mark(bar, 0, value, number, leftward, series.values[index] is None))
+        covering = shared_lane and number > 0 and value != 0 and 0 < marks[0].end / value <= 1
+        marks.append(Mark(bar, 0, value, number, leftward, series.values[index] is None, covering))
     return tuple(marks)
 
 

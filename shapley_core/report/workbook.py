@@ -5,12 +5,14 @@ import io
 import math
 import re
 from collections.abc import Callable, Iterable, Sequence
+from decimal import Decimal
 from functools import cache
 from typing import Any
 
 from shapley_core.report.exhibit import Cell, Cover, Exhibit, Table
 from shapley_core.report.palette import LIGHT, blend, heat_opacity
 from shapley_core.report.sheets import number_format, open_book, write_cell
+from shapley_core.report.story.numbers import BLANK
 from shapley_core.report.tables import as_table, is_numeric
 from shapley_core.report.text import Font, clean
 
@@ -40,13 +42,20 @@ def workbook(exhibits: Iterable[Exhibit]) -> bytes:
 
 
 def csv_bytes(exhibit: Exhibit) -> bytes:
-    """The exhibit's data, unrounded, with the byte-order mark by which Excel knows UTF-8."""
+    """The exhibit's data as plain numbers, with the byte-order mark by which Excel knows UTF-8."""
     table, target = as_table(exhibit), io.StringIO()
     writer = csv.writer(target)
     writer.writerow(map(_csv_text, table.columns))
     for row in table.rows:
-        writer.writerow(cell.value if _has_number(cell) else _csv_text(cell.text) for cell in row)
+        writer.writerow(map(_csv_cell, row))
     return target.getvalue().encode("utf-8-sig")
+
+
+def _csv_cell(cell: Cell) -> str:
+    """Six significant digits and no exponent. A figure that is not there is left empty."""
+    if cell.value is not None and _has_number(cell):
+        return format(Decimal(f"{cell.value:.{max(6, len(str(int(cell.value))))}g}"), "f")
+    return "" if cell.text == BLANK else _csv_text(cell.text)
 
 
 def _has_number(cell: Cell) -> bool:

@@ -5,6 +5,8 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from shapley_core.ui.refusals import shown_here
+
 T = TypeVar("T")
 
 
@@ -17,7 +19,13 @@ def showing(key: str, value: object) -> str:
 
 def bound(key: str, value: T, change: Callable[[T], object]) -> dict[str, Any]:
     """A widget's `key` and `on_change`. It shows `value`, and hands a new one to `change`."""
-    return {"key": showing(key, value), "on_change": lambda: change(st.session_state[key])}
+
+    def changed() -> None:
+        # A callback runs before the script, so outside the catch in app.py.
+        with shown_here():
+            change(st.session_state[key])
+
+    return {"key": showing(key, value), "on_change": changed}
 
 
 def folded(label: str, key: str) -> Any:

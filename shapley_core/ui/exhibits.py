@@ -7,27 +7,17 @@ import streamlit as st
 
 from shapley_core.report.exhibit import Cell, Exhibit, Statements, Table
 from shapley_core.report.figures import figure
-from shapley_core.report.palette import DARK, LIGHT, heat_opacity
-from shapley_core.report.tables import as_table
+from shapley_core.report.palette import LIGHT, heat_opacity
+from shapley_core.report.tables import as_table, is_numeric
 from shapley_core.ui.text import plain
 
-_HERE = Path(__file__).parent
-_IMAGES_JS = (_HERE / "exhibits_images.js").read_text(encoding="utf-8")
-_STYLE = f"""<style>
-:root {{
-    --exhibit-paper: light-dark({LIGHT.paper}, {DARK.paper});
-    --exhibit-rule: light-dark({LIGHT.rule}, {DARK.rule});
-    --exhibit-accent: light-dark({LIGHT.tones["main"]}, {DARK.tones["main"]});
-}}
-{(_HERE / "exhibits.css").read_text(encoding="utf-8")}
-</style>"""
+_IMAGES_JS = Path(__file__).with_name("exhibits_images.js").read_text(encoding="utf-8")
 _LONG_TEXT = 30
 
 
 def show(exhibit: Exhibit, key: str = "") -> None:
     """Show an exhibit. One that is shown twice in a run needs a different `key` each time."""
     name = f"{exhibit.key}-{key}" if key else exhibit.key
-    st.html(_STYLE)
     with st.container(key=f"exhibit-{name}", gap="xsmall"):
         st.subheader(plain(exhibit.headline), anchor=False, help=plain(exhibit.how_to_read) or None)
         light_figure = None
@@ -64,9 +54,8 @@ def table_html(exhibit: Table | Statements) -> str:
 
 
 def _column_classes(cells: list[Cell]) -> str:
-    numeric = any(cell.value is not None for cell in cells)
     long = any(len(cell.text) > _LONG_TEXT for cell in cells)
-    return " ".join(["number"] * numeric + ["long"] * long)
+    return " ".join(["number"] * is_numeric(cells) + ["long"] * long)
 
 
 def _cell(cell: Cell, classes: str, *, names_row: bool) -> str:

@@ -1,6 +1,5 @@
 """The Export screen's parts: slides, labels, template and downloads."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +11,11 @@ from shapley_core.errors import ShapleyError
 from shapley_core.report import exports
 from shapley_core.report.names import safe_name
 from shapley_core.report.story.catalogue import Story
-from shapley_core.report.template import Template
-from shapley_core.ui import analysis, state
+from shapley_core.report.template import MAX_BYTES, Template
+from shapley_core.ui import analysis, delivery, state
 from shapley_core.ui.bound import bound, folded
 from shapley_core.ui.data.files import uploaded
 from shapley_core.ui.text import plain
-
-_OFFICE = "application/vnd.openxmlformats-officedocument"
 
 
 def _deck(**changes: Any) -> None:
@@ -28,7 +25,7 @@ def _deck(**changes: Any) -> None:
 def slides(story: Story) -> None:
     """A tick for every exhibit, and the headline of each one that is in."""
     for key, offer in story.offers.items():
-        tick, headline = st.columns([1, 2], vertical_alignment="center")
+        tick, headline = st.columns([1, 3], vertical_alignment="center")
 
         def choose(on: bool, key: str = key) -> None:
             _deck(exhibits=state.spec().deck.exhibits | {key: on})
@@ -92,7 +89,9 @@ def labels(result: Result) -> None:
 
 def template() -> Template | None:
     """The client's template, which outlasts a change of survey. A refused one changes nothing."""
-    if file := uploaded("The client’s template (.pptx or .potx)", "template-file"):
+    if file := uploaded(
+        "The client’s template (.pptx or .potx)", "template-file", max_bytes=MAX_BYTES
+    ):
         try:
             st.session_state["template"] = (file.name, Template.read(file.content))
         except ShapleyError as error:
@@ -110,45 +109,32 @@ def template() -> Template | None:
 
 
 def downloads(story: Story, design: Template | None) -> None:
-    """Each file is made when its button is pressed."""
     stem = safe_name(story.spec.deck.title or f"{Path(story.result.base.source.name).stem} drivers")
-
-    def button(label: str, make: Callable[[], bytes], ending: str, mime: str, **more: Any) -> None:
-        st.download_button(
-            label, make, stem + ending, mime, on_click="ignore", width="stretch", **more
-        )
-
-    button(
+    delivery.button(
         "Download the deck",
+        "Making the deck",
         lambda: exports.deck_file(story, design),
-        ".pptx",
-        f"{_OFFICE}.presentationml.presentation",
+        f"{stem}.pptx",
         type="primary",
         icon=":material/download:",
-        disabled=not story.chosen,
     )
-    button(
+    if story.comparison:
+        delivery.button(
+            "Download one deck per segment",
+            "Making the decks",
+            lambda: exports.segment_decks(story, design),
+            f"{stem} by segment.zip",
+        )
+    delivery.button(
         "Download the workbook",
+        "Making the workbook",
         lambda: exports.workbook_file(story),
-        ".xlsx",
-        f"{_OFFICE}.spreadsheetml.sheet",
+        f"{stem}.xlsx",
     )
-    button(
+    delivery.button(
         "Save the analysis",
+        "Saving",
         lambda: exports.saved_file(story),
-        ".json",
-        "application/json",
+        f"{stem}.json",
         help="Your choices, with no answers in them. Load it on the Data screen next wave.",
     )
-    if story.comparison is None or not story.chosen:
-        return
-    made: list[bytes] = state.memo("decks", (story.comparison, story.spec, design), list)
-    place = st.empty()
-    if not made and place.button("Make one deck per segment", width="stretch"):
-        with analysis.working("Making the decks"):
-            made.append(exports.segment_decks(story, design))
-    if made:
-        with place:
-            button(
-                "Download the decks (zip)", lambda: made[0], " by segment.zip", "application/zip"
-            )

@@ -85,6 +85,7 @@ def method() -> None:
                 "Cap weights at this many times their mean",
                 min_value=1.5,
                 step=0.5,
+                value=None,
                 placeholder="No cap",
                 **bound("max-weight", spec.max_weight, lambda cap: state.update(max_weight=cap)),
             )

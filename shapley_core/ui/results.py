@@ -1,12 +1,19 @@
 """The live results on the Drivers screen."""
 
+from collections.abc import Callable, Sequence
+
 import streamlit as st
 
+from shapley_core.analysis.checks import Finding
 from shapley_core.analysis.result import Result
+from shapley_core.analysis.spec import Spec
 from shapley_core.report.story import details, ranking, wording
 from shapley_core.ui import analysis, state
 from shapley_core.ui.bound import folded
+from shapley_core.ui.data import grid, screen
+from shapley_core.ui.data.edits import show_refusal
 from shapley_core.ui.exhibits import show
+from shapley_core.ui.refusals import shown_here
 from shapley_core.ui.text import plain
 
 _DETAILS = {
@@ -19,7 +26,13 @@ _DETAILS = {
 
 
 def next_step() -> None:
-    spec = state.spec()
+    survey, spec = state.need_survey(), state.spec()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(f"{plain(survey.name)} · {screen.size(state.prepared())}", width="stretch")
+        st.page_link("pages/data.py", label="See what was read")
+    if spec.stack is None:
+        show_refusal()
+        grid.show()
     with st.container(border=True, height=300, vertical_alignment="center"):
         if spec.outcome is None:
             step, how = (
@@ -39,66 +52,62 @@ def facts(result: Result) -> None:
     base, name = result.base, wording.fit_name(result)
     rows = f"{base.n:,} of the file’s {base.source.rows_in_file:,} rows"
     if base.spec.stack:
-        rows = (
-            f"{base.n:,} stacked rows, from {base.people:,} of {base.source.rows_in_file:,} people"
-        )
-    st.markdown(
-        f":gray-badge[{rows}] :gray-badge[{name} = {result.r2:.2f}] "
-        f":gray-badge[{result.model.capitalize()} model]",
+        rows = f"{base.n:,} stacked rows from {base.people:,} people"
+    st.container(key="facts").markdown(
+        f":small[{rows} · **{name} = {result.r2:.2f}** · {result.model.capitalize()} model]",
         help="R² is the part of the outcome’s variation that the drivers explain. Rows are left "
         "out for blank answers or by a filter: see “Who is in the base” below.",
     )
 
 
-def findings(result: Result) -> None:
+def findings(checks: Sequence[Finding]) -> None:
     """Each check that fired, with its remedy."""
-    for number, finding in enumerate(result.checks):
-        with st.container(horizontal=True, vertical_alignment="center", key=f"finding-{number}"):
-            st.markdown(f":orange[:material/warning:] {plain(finding.sentence)}", width="stretch")
-            if finding.remedy and (change := finding.change):
-                st.button(
-                    plain(finding.remedy),
-                    key=f"remedy-{number}",
-                    help=plain(finding.remedy),
-                    on_click=lambda change=change: state.set_spec(change(state.spec())),
-                )
+
+    def remedy(change: Callable[[Spec], Spec]) -> None:
+        with shown_here():
+            state.set_spec(change(state.spec()))
+
+    with st.container(key="findings", gap="xsmall"):
+        for number, finding in enumerate(checks):
+            with st.container(
+                horizontal=True, vertical_alignment="center", wrap=False, key=f"finding-{number}"
+            ):
+                st.markdown(plain(finding.sentence), width="stretch")
+                if finding.remedy and finding.change:
+                    st.button(
+                        plain(finding.remedy),
+                        key=f"remedy-{number}",
+                        on_click=remedy,
+                        args=(finding.change,),
+                    )
 
 
 def chart(result: Result) -> Result:
-    """The shares at once, and then with their intervals."""
+    """The shares at once, and then with their intervals. Where there are themes, they lead."""
     place = st.empty()
+    first = ranking.themes if result.base.roles.themes else ranking.ranking
     if not analysis.has_intervals(result):
         with place:
-            show(ranking.ranking(result), "first")
+            show(first(result), "first")
     result = analysis.with_intervals(result)
     with place:
-        show(ranking.ranking(result))
+        show(first(result))
     return result
 
 
 def more(result: Result) -> None:
     """What follows the first chart."""
-    if result.base.roles.themes:
-        left, right = st.columns([2, 3], gap="large")
-        with left:
-            show(ranking.themes(result))
-        with right:
-            show(ranking.themes_and_items(result))
-    left, right = st.columns([2, 3], gap="large")
-    with left:
-        place = st.container()
-        whole = st.toggle(
-            "Build to R², with what is not explained", key="to-r2", persist_state="session"
-        )
-        with place:
-            show(ranking.explained(result) if whole else ranking.waterfall(result))
-    with right:
-        show(ranking.table(result))
+    pairs = [(ranking.themes_and_items, ranking.ranking)] if result.base.roles.themes else []
+    for pair in (*pairs, (ranking.waterfall, ranking.explained)):
+        for column, draw in zip(st.columns(2, gap="small"), pair, strict=True):
+            with column:
+                show(draw(result))
+    show(ranking.table(result))
     if (section := folded("Who is in the base", "base")).open:
         with section:
             show(details.base(result))
     if (section := folded("Does the ranking hold?", "robustness")).open:
-        with section, analysis.working("Trying the other choices"):
+        with section, shown_here(), analysis.working("Trying the other choices"):
             show(details.robustness(result))
     if (section := folded("Details: dominance and cross-checks", "details")).open:
         with section:
@@ -106,6 +115,6 @@ def more(result: Result) -> None:
             name = st.segmented_control(
                 "Table", names, default=names[0], required=True, label_visibility="collapsed"
             )
-            with analysis.working("Fitting the subsets"):
+            with shown_here(), analysis.working("Fitting the subsets"):
                 for make in _DETAILS[name or names[0]]:
                     show(make(result))

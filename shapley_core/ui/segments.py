@@ -5,7 +5,9 @@ from typing import Any
 import streamlit as st
 
 from shapley_core.analysis.comparison import Comparison
+from shapley_core.analysis.result import Result
 from shapley_core.analysis.spec import Segments
+from shapley_core.report.story.decisions import all_ticks
 from shapley_core.ui import state
 from shapley_core.ui.bound import bound
 from shapley_core.ui.picker import GROUPS, Choice, Zone, picker
@@ -48,6 +50,7 @@ def floors() -> None:
         st.number_input(
             "People needed for shares of their own",
             min_value=1,
+            value=None,
             placeholder="50, or three a driver",
             help="A smaller group shows the overall shares beside its own scores.",
             **bound("min-to-model", segments.min_to_model, lambda n: _update(min_to_model=n)),
@@ -83,7 +86,9 @@ def by_theme(comparison: Comparison) -> bool:
     return level == "Themes"
 
 
-def performance() -> None:
+def performance(result: Result) -> None:
+    if all_ticks(result.base):
+        return
     st.segmented_control(
         "Performance",
         list(_MEASURES),

@@ -25,7 +25,11 @@ def panel(result: Result) -> None:
     with left:
         place = st.container()
         extra = st.multiselect(
-            "Move other drivers too", order[_FIRST:], format_func=lambda name: terms[name].label
+            "Move other drivers too",
+            order[_FIRST:],
+            format_func=lambda name: terms[name].label,
+            placeholder="Choose drivers",
+            disabled=len(order) <= _FIRST,
         )
         with place:
             for name in dict.fromkeys([*order[:_FIRST], *extra, *moved]):
@@ -40,21 +44,23 @@ def panel(result: Result) -> None:
 
 
 def _slider(term: Term, today: float, score: float | None) -> None:
+    """A yes/no driver is moved in percent."""
     low, high = ends(term)
-    decimals = 2 if high - low <= 20 else 1
-    start = round(today, decimals)
+    times, unit = (100, "%") if (low, high) == (0, 1) else (1, "")
+    low, high = float(times * low), float(times * high)
+    decimals = 0 if unit else 2 if high - low <= 20 else 1
+    start = round(times * today, decimals)
 
     def change(new: float) -> None:
         others = {name: at for name, at in state.spec().what_if.items() if name != term.name}
-        state.update(what_if=others if new == start else others | {term.name: new})
+        state.update(what_if=others if new == start else others | {term.name: new / times})
 
+    shown = start if score is None else round(times * score, decimals)
     st.slider(
-        plain(f"{term.label} (today {start:.{decimals}f})"),
-        float(low),
-        float(high),
+        plain(f"{term.label} (today {start:.{decimals}f}{unit})"),
+        low,
+        high,
         step=10.0**-decimals,
-        format=f"%.{decimals}f",
-        **bound(
-            f"what-if-{term.name}", min(max(start if score is None else score, low), high), change
-        ),
+        format=f"%.{decimals}f{unit * 2}",
+        **bound(f"what-if-{term.name}", float(min(max(shown, low), high)), change),
     )

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from shapley_core.report.exhibit import Bar, Bars, Cell, Statements, Table
+from shapley_core.ui import style
 from shapley_core.ui.exhibits import show
 
 MARKUP = '![x](/fetched.png) <img src="/fetched.png"> <b>bold</b> **stars** $x$ & =1+1'
@@ -38,5 +39,6 @@ def screen():
 
 if __name__ == "__main__":
     st.set_page_config(layout="wide")
+    style.apply()
     pages = [st.Page(screen), st.Page(lambda: None, title="Other", url_path="other")]
     st.navigation(pages, position="top").run()

@@ -72,7 +72,7 @@ def test_a_csv_suits_excel_on_windows():
     assert data.startswith(b"\xef\xbb\xbf")
     assert data.count(b"\r\n") == data.count(b"\n") == 8
     read = [(row[0], float(row[1])) for row in csv_rows(ranking)[1:]]
-    assert read == [(bar.label, bar.value) for bar in ranking.bars]
+    assert read == [(bar.label, approx(bar.value, rel=1e-5)) for bar in ranking.bars]
 
 
 def test_a_csv_disarms_formulas_but_not_negative_numbers():

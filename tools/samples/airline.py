@@ -1,7 +1,7 @@
 """A tidy CSV of airline passengers.
 
 Planted: value for money leads in Economy and seat comfort in Business; cabin noise is negative;
-punctuality falls in wave 3 and matters more from then on; Wi-Fi improves and hardly matters.
+punctuality falls in wave 3 and its importance steps up there; Wi-Fi improves and hardly matters.
 """
 
 from pathlib import Path
@@ -45,7 +45,7 @@ def write(folder: Path) -> None:
     scores = rating(scores, 1, 5)
 
     effects = economy + np.outer(cabin / 2, np.subtract(business, economy))
-    effects[:, at("Punctuality")] += 0.45 * (wave >= 3)
+    effects[:, at("Punctuality")] += 0.65 * (wave >= 3)
     feeling = (effects * standard(scores)).sum(axis=1) + rng.normal(0, 1.35, N)
 
     answers = pd.DataFrame(scores, columns=list(SERVICES), dtype="Int64")

@@ -8,12 +8,21 @@ to a bar.
 import copy
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
 
 from shapley_core.report.exhibit import Bars, SeriesChart, Waterfall
-from shapley_core.report.geometry import GAP, Mark, Row, bar_scale, lanes, rows_of, with_headings
+from shapley_core.report.geometry import (
+    GAP,
+    SEE_THROUGH,
+    Mark,
+    Row,
+    bar_scale,
+    lanes,
+    rows_of,
+    with_headings,
+)
 from shapley_core.report.slides.canvas import (
     PADDING,
     SMALLEST,
@@ -193,15 +202,17 @@ class _Plan:
         """A series' colours and value labels."""
         present = [(index, mark) for index, mark in enumerate(marks) if mark]
         tinted = [
-            C.dPt(
-                *settings(idx=index, invertIfNegative=0), paint(self.colours.tones[mark.bar.tone])
-            )
+            C.dPt(*settings(idx=index, invertIfNegative=0), paint(self._tint(mark)))
             for index, mark in present
-            if not self.series and mark.bar.tone != "main"
+            if mark.covering or (not self.series and mark.bar.tone != "main")
         ]
         texts = [self._label(chart, index, mark) for index, mark in present if mark.bar.text]
         base = paint(self._colour(number))
         return [base, *settings(invertIfNegative=0), *tinted, labels(texts, self.values)]
+
+    def _tint(self, mark: Mark) -> Colour:
+        colour = self.colours.tones[mark.bar.tone]
+        return replace(colour, opacity=SEE_THROUGH) if mark.covering else colour
 
     def _label(self, chart: Chart, index: int, mark: Mark) -> Xml:
         def length(start: float, end: float) -> float:

@@ -22,6 +22,15 @@ from shapley_core.survey.words import counted
 _LONG_HEADLINE = 90
 
 
+def all_ticks(base: Base) -> bool:
+    """Whether every driver with a score is a yes or no, whose mean is also its top box."""
+    return all(term.categorical or term.column.kind == "binary" for term in base.roles.drivers)
+
+
+def measure_name(base: Base, measure: Measure) -> str:
+    return "Percent yes" if all_ticks(base) else wording.MEASURES[measure]
+
+
 @dataclass(frozen=True)
 class Priorities:
     """`result`'s shares against the scores in `table`, which are those of `base`."""
@@ -30,6 +39,10 @@ class Priorities:
     table: pd.DataFrame
     measure: Measure
     base: Base
+
+    @property
+    def _measure(self) -> str:
+        return measure_name(self.base, self.measure)
 
     def _footnote(self) -> str:
         drivers = self.base.roles.drivers
@@ -84,9 +97,9 @@ class Priorities:
             footnote=self._footnote(),
             how_to_read="Higher up is more important, and further right is better rated. The lines "
             "are the drivers’ averages. Start at the top left.",
-            x_title=wording.MEASURES[self.measure],
+            x_title=self._measure,
             y_title=wording.SHARE,
-            points=tuple(sorted(points, key=lambda point: -point.y)),
+            points=tuple(points),
             split=(float(table["performance"].mean()), float(table["share"].mean())),
             corners=QUADRANTS,
         )
@@ -105,14 +118,15 @@ class Priorities:
                 zip(self._labels(), table.iterrows(), strict=True), start=1
             )
         )
+        first, urgent = quote(table["label"].iloc[0]), table["quadrant"].iloc[0] == FIX_FIRST
         return Table(
             key="priority_list",
             name="What to fix first",
-            headline=f"Start with {quote(table['label'].iloc[0])}",
+            headline=f"Start with {first}" if urgent else f"Nothing is urgent: keep up {first}",
             footnote=self._footnote(),
             how_to_read="Drivers are listed by quadrant, and within it by share times the room "
             "left to improve.",
-            columns=("Driver", "Action", "Share", wording.MEASURES[self.measure]),
+            columns=("Driver", "Action", "Share", self._measure),
             rows=rows,
         )
 
@@ -133,7 +147,7 @@ def what_if(result: Result, prediction: Prediction) -> Table:
             Cell(label, strong=True),
             cell(scale * found.now, form, unit),
             cell(scale * found.expected, form, unit),
-            Cell(f"{low} to {high}"),
+            Cell(f"{low} to {high}", heat=0.0),
         )
 
     moved = []
@@ -156,8 +170,9 @@ def what_if(result: Result, prediction: Prediction) -> Table:
         headline=f"These scores go with {what} at {then} ({span}), against {now} today",
         footnote=wording.sentences(
             wording.base_note(base),
-            "From an ordinal logit model of all the drivers, the others staying as they are. This "
-            "is association, and no promise of cause.",
+            f"From {'a logistic' if _is_yes_no(base) else 'an ordinal logit'} model of all the "
+            "drivers, the others staying as they are. This is association, and no promise of "
+            "cause.",
             wording.held_constant(base),
         ),
         how_to_read="People with these scores tend to give this outcome. The range covers sampling "
@@ -204,23 +219,26 @@ def penalty_reward(result: Result) -> SeriesChart:
         if len(found := table.loc[table["kind"] == kind, "label"])
     ]
 
-    def series(name: str, effect: str, count: str) -> Series:
+    def series(name: str, effect: str) -> Series:
         cells = [cell(scale * value, form) for value in table[effect]]
-        texts = (f"{one.text} (n = {n:,})" for one, n in zip(cells, table[count], strict=True))
-        return Series(name, tuple(one.value for one in cells), tuple(texts))
+        return Series(name, tuple(one.value for one in cells), tuple(one.text for one in cells))
+
+    bases = table[["n_low", "n_high"]].to_numpy()
+    bases = bases[bases >= MIN_BASE]
+    behind = f"Each bar rests on {bases.min():,} to {bases.max():,} answers." if len(bases) else ""
 
     return SeriesChart(
         key="penalty_reward",
         name="Penalty and reward",
         headline="; ".join(leaning) or "No driver clearly hurts more than it helps, or the reverse",
-        footnote=_effects_note(result),
+        footnote=wording.sentences(_effects_note(result), behind),
         how_to_read=_READ_EFFECTS,
         form="diverging",
         measure=f"Change in the outcome ({unit})",
         categories=tuple(table["label"]),
         series=(
-            series("Penalty of a low score", "penalty", "n_low"),
-            series("Reward of a high score", "reward", "n_high"),
+            series("Penalty of a low score", "penalty"),
+            series("Reward of a high score", "reward"),
         ),
     )
 
@@ -237,11 +255,13 @@ def penalty_reward_table(result: Result) -> Table:
         for _, row in table.iterrows()
     )
     counts = table["kind"].value_counts()
+    nouns = {MUST_HAVE: "must-have", DELIGHTER: "delighter"}
+    found = [counted(counts[kind], noun) for kind, noun in nouns.items() if kind in counts]
     return Table(
         key="penalty_reward_table",
         name="Penalty and reward table",
-        headline=f"{counted(counts.get(MUST_HAVE, 0), 'must-have')} and "
-        f"{counted(counts.get(DELIGHTER, 0), 'delighter')} among {counted(len(table), 'driver')}",
+        headline=f"{listed(found) or 'No clear must-have or delighter'} among "
+        f"{counted(len(table), 'driver')}",
         footnote=wording.sentences(f"In {unit} of the outcome.", _effects_note(result)),
         how_to_read=_READ_EFFECTS,
         columns=("Driver", "Penalty", "Reward", "Type", "Base, low", "Base, middle", "Base, high"),

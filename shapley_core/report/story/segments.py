@@ -10,6 +10,7 @@ from shapley_core.analysis.priorities import Measure
 from shapley_core.analysis.roles import listed
 from shapley_core.report.exhibit import Cell, Series, SeriesChart, Table
 from shapley_core.report.story import wording
+from shapley_core.report.story.decisions import measure_name
 from shapley_core.report.story.numbers import BLANK, cell, percent
 from shapley_core.report.story.shares import Shares
 from shapley_core.report.story.wording import quote
@@ -18,6 +19,9 @@ from shapley_core.survey.words import counted
 MAX_SERIES, MAX_BARS = 6, 24
 BORROWED = "*"
 _LONG_NAMES = 80
+_FEW_COLUMNS = 10
+"""A table with more groups than this, and no more drivers, has a row for each group."""
+_SMALL_GAP = 3
 
 
 class SegmentStory:
@@ -145,6 +149,11 @@ class SegmentStory:
             cell(np.nan if group.withheld else group.base.people, ",") for group in self.groups
         )
         rows.append((Cell("Base (people)"), cell(self.comparison.overall.people, ","), *bases))
+        if len(self.overall.order) <= _FEW_COLUMNS < len(names):
+            heads, *across = zip(*rows, strict=True)
+            lines = zip(("All", *names), across, strict=True)
+            turned = tuple((Cell(name), *line) for name, line in lines)
+            return (self.by, *(head.text for head in heads)), turned
         return (self.noun.capitalize(), "All", *names), tuple(rows)
 
     def table(self) -> Table:
@@ -158,7 +167,7 @@ class SegmentStory:
             footnote=self._footnote(
                 self._tests(), f"{BORROWED} Too small to model: shows the overall shares." * small
             ),
-            how_to_read="Each column is the same analysis on one group, and adds up to 100%. Only "
+            how_to_read="Each group has the same analysis, and its shares add up to 100%. Only "
             "a marked figure differs by more than chance would explain.",
             columns=columns,
             rows=rows,
@@ -212,10 +221,12 @@ class SegmentStory:
         ]
         columns, rows = self._table(cells, [cell(score, ".0f") for score in everyone], False)
         gaps = (found.max(axis=1) - found.min(axis=1)).fillna(-1).to_numpy()
-        top = int(np.argmax(gaps * self.overall.exact))
+        top = int(np.argmax(gaps * self.overall.exact * (gaps >= gaps.max() / 2)))
         spread = found.iloc[top].to_numpy()
         headline = f"Scores by {quote(self.by)}"
-        if not np.isnan(spread).all():
+        if 0 <= gaps.max() < _SMALL_GAP:
+            headline = f"Scores hardly differ by {quote(self.by)}"
+        elif not np.isnan(spread).all():
             worst, best = int(np.nanargmin(spread)), int(np.nanargmax(spread))
             headline = (
                 f"{quote(self.overall.labels[top])} is rated lowest for {self._name(worst)} "
@@ -227,7 +238,7 @@ class SegmentStory:
             name=self.names[2],
             headline=headline,
             footnote=self._footnote(
-                f"{wording.MEASURES[measure]}; negative drivers turned round.",
+                f"{measure_name(overall.base, measure)}; negative drivers turned round.",
                 f"{BLANK} Withheld, so that no tiny group can be worked out." * withheld,
             ),
             how_to_read="Each group’s own scores, most important first. The "

@@ -25,8 +25,10 @@ def show() -> None:
         on_change=lambda choice: draft.update(choice.columns),
     ).columns["items"]
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.text_input("Name of the new column", placeholder="Average", key="average-name")
-        name = name.strip() or "Average"
+        stem, *others = {survey[item].battery for item in items} or {None}
+        usual = f"{stem} (average)" if stem and not others else "Average"
+        name = st.text_input("Name of the new column", placeholder=usual, key="average-name")
+        name = name.strip() or usual
         as_outcome = st.checkbox("Use it as the outcome", value=True)
         asked = st.button("Add the average", type="primary", disabled=len(items) < 2)
     if not asked:

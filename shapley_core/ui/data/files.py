@@ -9,6 +9,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from shapley_core.errors import ShapleyError
 from shapley_core.survey import ReadOptions, Survey, read_survey
+from shapley_core.survey.limits import MB
 from shapley_core.ui import state
 from shapley_core.ui.data.fitting import carried
 from shapley_core.ui.samples import SAMPLES, Sample
@@ -81,13 +82,16 @@ def open_file(file: File, options: ReadOptions) -> None:
     st.session_state["data-files"] = Files(file, carried_over=notes, uploads=held.uploads)
 
 
-def uploaded(label: str, key: str, *, hide_label: bool = False) -> File | None:
+def uploaded(
+    label: str, key: str, *, hide_label: bool = False, max_bytes: int | None = None
+) -> File | None:
     """A drop zone that gives a file once and is then empty again."""
     held = files()
     upload = st.file_uploader(
         label,
         key=f"{key}-{held.uploads}",
         label_visibility="collapsed" if hide_label else "visible",
+        max_upload_size=max_bytes and max_bytes // MB,
     )
     if upload is None:
         return None
@@ -103,7 +107,7 @@ def welcome() -> None:
     st.title("Find what drives your scores", anchor=False)
     st.write(
         "Upload a survey, drag in an outcome and its possible drivers, "
-        "and get each driver's share of importance, ready for your deck."
+        "and get each driver’s share of importance, ready for your deck."
     )
     left, right = st.columns(2, gap="large")
     with left:

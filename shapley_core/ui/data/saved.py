@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from shapley_core.analysis.saved import Fitting, Saved
+from shapley_core.analysis.saved import MAX_BYTES, Fitting, Saved
 from shapley_core.errors import ShapleyError
 from shapley_core.ui import state
 from shapley_core.ui.data import files
@@ -15,7 +15,7 @@ _MOST_LISTED = 60
 
 
 def upload() -> None:
-    if file := files.uploaded("Load a saved analysis", "saved-file"):
+    if file := files.uploaded("Load a saved analysis", "saved-file", max_bytes=MAX_BYTES):
         try:
             saved = Saved.read(file.content)
             current = files.files()
@@ -38,7 +38,7 @@ def match() -> None:
     fitting = state.memo("fitting", saved, lambda: saved.fitting(survey))
     matches = _ask(fitting) if fitting.changes or fitting.notes else {}
     if matches is None:
-        return
+        st.stop()
     try:
         spec = saved.applied(survey, matches)
         check(spec, survey)
@@ -71,9 +71,7 @@ def _ask(fitting: Fitting) -> dict[str, str | None] | None:
                         names,
                         f"match-{change.name}",
                         index=None,
-                        placeholder=plain(f"Use {change.found}")
-                        if change.found
-                        else "Leave it out",
+                        placeholder=f"Use {change.found}" if change.found else "Leave it out",
                         label_visibility="collapsed",
                     )
                     or change.found

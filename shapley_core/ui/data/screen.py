@@ -1,7 +1,6 @@
 """The parts of the Data screen once there is a survey."""
 
 import time
-from importlib.resources import files as package_files
 
 import streamlit as st
 
@@ -19,20 +18,20 @@ TABLE_HEIGHT = 460
 PROGRESS_SECONDS = 0.5
 
 
-def style() -> None:
-    st.html(f"<style>{(package_files(__package__) / 'data.css').read_text('utf-8')}</style>")
+def size(survey: Survey) -> str:
+    parts = [counted(survey.n_rows, "row"), counted(len(survey.names), "column")]
+    if batteries := len(survey.batteries):
+        parts.append(f"{batteries:,} {'battery' if batteries == 1 else 'batteries'} of questions")
+    return " · ".join(parts)
 
 
 def heading() -> None:
     """The file's name and size, and the way on."""
     survey = state.need_survey()
-    size = [counted(survey.n_rows, "row"), counted(len(survey.names), "column")]
-    if batteries := len(survey.batteries):
-        size.append(f"{batteries:,} {'battery' if batteries == 1 else 'batteries'} of questions")
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(gap=None):
             st.subheader(plain(survey.name), anchor=False)
-            st.caption(" · ".join(size))
+            st.caption(size(survey))
         if st.button(
             "Choose the outcome and drivers",
             type="primary",
@@ -100,6 +99,8 @@ def _preview() -> None:
         hide_index=True,
         height=TABLE_HEIGHT if len(table) > 12 else "content",
         placeholder="",
+        # A table under the same key keeps the widths of the columns that it showed before.
+        key=f"preview-{hash(survey.names)}",
     )
     shown = counted(len(table), "row")
     if len(survey.names) > PREVIEW_COLUMNS:

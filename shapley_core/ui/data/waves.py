@@ -84,6 +84,8 @@ def _offer(survey: Survey, later: Survey) -> None:
                 matches[match.name] = found
     if top.button("Add this wave", type="primary"):
         _add(survey, later, matches)
+        if state.spec().outcome and state.spec().drivers:
+            st.switch_page("pages/compare.py")
         st.rerun()
 
 
@@ -91,7 +93,7 @@ def _add(survey: Survey, later: Survey, matches: Mapping[str, str | None]) -> No
     held, both = files(), add_wave(survey, later, matches=matches)
     spec = pruned(state.spec(), both)
     check(spec, both)
-    if spec.segments is None and both.wave_column:
+    if both.wave_column:
         spec = spec.with_(segments=Segments(by=both.wave_column))
     state.set_survey(both, spec)
     held.before_waves.append((survey, later.name))

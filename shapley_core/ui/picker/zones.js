@@ -190,7 +190,9 @@ class ZoneBox extends Target {
       return box;
     });
     this.element.classList.toggle("themed", themes.length > 0);
-    this.tools.hidden = !picker.unfolded && !themes.length;
-    this.fromBatteries.hidden = !this.inBatteries().length;
+    // With several batteries among the drivers, themes are offered without being asked for.
+    const batteries = new Set(this.inBatteries().map((name) => picker.catalogue.get(name).battery));
+    this.fromBatteries.hidden = !batteries.size;
+    this.tools.hidden = !picker.unfolded && !themes.length && batteries.size < 2;
   }
 }
