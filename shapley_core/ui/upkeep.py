@@ -1,8 +1,10 @@
-"""The server's housekeeping: warm up, keep answers off the disk, forget visitors who left."""
+"""The server's housekeeping: warm up, stay off the network and disk, forget visitors who left."""
 
 import asyncio
+import ctypes
 import gc
 import logging
+import sys
 import threading
 import time
 import traceback
@@ -13,7 +15,7 @@ from typing import Any
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
-from streamlit import runtime
+from streamlit import net_util, runtime
 
 # In the order in which a visitor comes to need them.
 HEAVY_MODULES = (
@@ -36,6 +38,9 @@ _turn = threading.Lock()
 async def lifespan(_app: st.App) -> AsyncIterator[None]:
     # No limit. By default an upload of over 1 MB passes through a temporary file.
     MultiPartParser.spool_max_size = 0
+    # Any web page can try to connect, and Streamlit would then ask the internet for this machine's
+    # address, to see whether the page came from there.
+    vars(net_util).update(get_internal_ip=lambda: None, get_external_ip=lambda: None)
     for name in ERROR_LOGGERS:
         logging.getLogger(name).addFilter(_without_message)
     _importing.set()
@@ -88,3 +93,12 @@ async def _sweep() -> None:
             expired.session.session_state.clear()
             expired.session._fragment_storage.clear()
         gc.collect()
+        _return_memory()
+
+
+def _return_memory() -> None:
+    """Arrow's allocator and glibc's keep what is freed, and the process would never shrink."""
+    if not _importing.is_set():
+        import_module("pyarrow").default_memory_pool().release_unused()
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

@@ -14,8 +14,10 @@ from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, build_opener
 
 import psutil
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, ElementHandle, Locator, Page, sync_playwright
 
+from shapley_core.analysis.saved import Saved
+from shapley_core.analysis.spec import Spec
 from shapley_core.ui.launch import LOOPBACK, choose_port
 
 LAPTOP = {"width": 1366, "height": 768}
@@ -24,6 +26,10 @@ APP_COMMAND = (
     "-c",
     "from shapley_core.ui.launch import launch; raise SystemExit(launch(None, False))",
 )
+# As an init script, this lets a test drop the connection with `window.socket.close()`.
+KEEP_SOCKET = """window.WebSocket = class extends WebSocket {
+    constructor(...options) { super(...options); window.socket = this; }
+}"""
 NO_BROWSER = "No Chrome, Chromium or Edge was found. Install one, or set SHAPLEY_BROWSER to it."
 
 
@@ -101,7 +107,8 @@ def _healthy(url: str) -> bool:
 @contextmanager
 def open_browser(executable: str) -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=executable)
+        nowhere_else = f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {LOOPBACK}"
+        browser = playwright.chromium.launch(executable_path=executable, args=[nowhere_else])
         yield browser
         browser.close()
 
@@ -145,7 +152,38 @@ def settle(page: Page, quiet_ms: int = 400) -> None:
     assert page.get_by_test_id("stException").count() == 0, "The screen shows an exception."
 
 
+def nav_link(page: Page, screen: str) -> Locator:
+    return page.get_by_test_id("stTopNavLink").filter(has_text=screen)
+
+
 def go_to(page: Page, screen: str) -> None:
     """Switch screens as a visitor does, which keeps the session."""
-    page.get_by_test_id("stTopNavLink").filter(has_text=screen).click()
+    nav_link(page, screen).click()
     settle(page)
+
+
+def uploader(page: Page, label: str) -> Locator:
+    """The file input of the drop zone with these words in its label."""
+    return page.locator(f'section[aria-label*="{label}" i] input[type=file]')
+
+
+def choose_file(page: Page, label: str, file: Path | tuple[str, bytes]) -> ElementHandle:
+    """Give a drop zone a file, or a name and its content. Returns the zone's input."""
+    if isinstance(file, tuple):
+        file = {"name": file[0], "mimeType": "application/octet-stream", "buffer": file[1]}
+    zone = uploader(page, label).element_handle(timeout=120_000)
+    zone.set_input_files(file)
+    return zone
+
+
+def upload(page: Page, label: str, file: Path | tuple[str, bytes]) -> None:
+    """Choose a file, and wait until the app has taken it, which replaces the drop zone."""
+    zone = choose_file(page, label, file)
+    page.wait_for_function("zone => !zone.isConnected", arg=zone, timeout=120_000)
+    settle(page)
+
+
+def load_analysis(page: Page, spec: Spec) -> None:
+    """Make all these choices at once, from a saved analysis. It ends on the Drivers screen."""
+    go_to(page, "Data")
+    upload(page, "saved analysis", ("saved.json", Saved(spec=spec, columns={}).to_bytes()))

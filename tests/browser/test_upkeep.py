@@ -8,13 +8,10 @@ import pytest
 from playwright.sync_api import expect
 
 from shapley_core.paths import APP
-from tests.browser.harness import serve, settle, visit
+from tests.browser.harness import KEEP_SOCKET, serve, settle, visit
 
 KEPT_SECONDS = 5
 UPLOAD = {"name": "survey.csv", "mimeType": "text/csv", "buffer": b"secret whisper\n" * 200_000}
-KEEP_SOCKET = """window.WebSocket = class extends WebSocket {
-    constructor(...options) { super(...options); window.socket = this; }
-}"""
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,181 @@
+"""How long a visitor waits in a real browser, beside an empty Streamlit rerun in the same run.
+
+The goal from drop to chart, with up to 20 drivers: half a second, or three empty reruns.
+"""
+
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from benchmarks.reading import ROWS, write_export
+from shapley_core import Spec, read_survey
+from shapley_core.paths import APP, ASSETS
+from tests.browser import harness
+from tests.browser import picker_moves as moves
+from tests.browser.harness import go_to, load_analysis, nav_link, serve, settle, upload, uploader
+
+HERE = Path(__file__).parent
+AIRLINE = ASSETS / "samples" / "airline.csv"
+STAFF = ASSETS / "samples" / "staff_engagement.xlsx"
+COLUMNS, REPEATS = 500, 3
+GOAL_SECONDS, GOAL_RERUNS = 0.5, 3
+FIRST_DRAG_SECONDS = (5, 10)
+# Each screen, by something that the one before it does not have.
+SCREENS = {
+    "Priorities": ".st-key-exhibit-priority_map",
+    "Compare": ".st-key-segments",
+    "Export": ".st-key-slide-ranking",
+    "Worked example": ".st-key-r2-A",
+    "Data": '[data-testid="stDataFrame"]',
+    "Drivers": ".st-key-exhibit-table",
+}
+
+
+def waits(page, gesture, *goals):
+    """The seconds from the gesture to each of these goals of stopwatch.js."""
+    page.evaluate("goals => watch(goals)", list(goals))
+    gesture()
+    return page.evaluate("waits")
+
+
+@contextmanager
+def opened(browser, server):
+    """A new visitor's page at the first screen, and the seconds that it took to get there."""
+    with harness.visit(browser, server.url) as page:
+        page.set_default_timeout(120_000)
+        page.add_init_script(path=HERE / "stopwatch.js")
+        page.goto("/", wait_until="commit")
+        shown = ["element", '[data-testid="stMain"] button']
+        yield page, page.evaluate("goal => (watch([goal], 0), waits)", shown)[0]
+
+
+def empty_rerun(browser):
+    command = [sys.executable, "-m", "streamlit", "run", HERE / "empty_app.py"]
+    with serve(command, cwd=APP) as server, opened(browser, server) as (page, _):
+        found = []
+        for run in range(2, 12):
+            page.wait_for_timeout(300)
+            click = page.get_by_role("button", name="Rerun").click
+            found += waits(page, click, ["text", f"Run {run}"])
+        return median(found)
+
+
+def until_idle(server):
+    """Wait for the warm-up to end."""
+    while server.process.cpu_percent(0.5) > 10:
+        pass
+
+
+def upload_to_picker(page, path):
+    """Two waits, without the visitor's own time between them."""
+    choose = partial(uploader(page, "Survey file").set_input_files, path)
+    (reading,) = waits(page, choose, ["screen", SCREENS["Data"]])
+    (listing,) = waits(page, nav_link(page, "Drivers").click, ["picker"])
+    settle(page)
+    return reading + listing
+
+
+def drop(page, name, count):
+    """Drop the last of `count` drivers."""
+    moves.search(page, name)
+    goals = ["shares", count], ["intervals", count]
+    found = waits(page, partial(moves.drop, moves.row(page, name), "Drivers"), *goals)
+    settle(page)
+    return found
+
+
+def drop_to_chart(page, outcome, drivers):
+    load_analysis(page, Spec(outcome=outcome, drivers=drivers))
+    found = []
+    for _ in range(REPEATS):
+        moves.chip(page, drivers[-1]).locator(".remove").click()
+        settle(page)
+        found.append(drop(page, drivers[-1], len(drivers)))
+    return map(median, zip(*found, strict=True))
+
+
+def switches(page):
+    """Each screen's wait on the first visit after a change of drivers, and on the second."""
+    found = {screen: [] for screen in SCREENS}
+    for screen in 2 * list(SCREENS):
+        found[screen] += waits(page, nav_link(page, screen).click, ["screen", SCREENS[screen]])
+        settle(page)
+    return found
+
+
+def job(browser, server, path, outcome, drivers, counts):
+    with opened(browser, server) as (page, _):
+        settle(page)
+        yield "Upload to picker", upload_to_picker(page, path)
+        for count in counts:
+            shares, intervals = drop_to_chart(page, outcome, drivers[:count])
+            yield f"Drop to chart, {count} drivers", shares
+            yield f"Drop to intervals, {count} drivers", intervals
+        for screen, (first, again) in switches(page).items():
+            yield f"Switch to {screen}", first
+            yield f"Switch to {screen} again", again
+
+
+def first_drag(browser, seconds):
+    """On a new installation, the kernels are compiled while the visitor finds their way."""
+    with (
+        tempfile.TemporaryDirectory() as cache,
+        serve(env={"NUMBA_CACHE_DIR": cache}) as server,
+        opened(browser, server) as (page, _),
+    ):
+        start = time.monotonic()
+        upload(page, "Survey file", AIRLINE)
+        go_to(page, "Drivers")
+        moves.place(page, "Overall rating", "Outcome")
+        moves.sweep(page, "Value for money", "Cabin noise")
+        time.sleep(max(0, start + seconds - time.monotonic()))
+        taken = time.monotonic() - start
+        gesture = partial(moves.drop, moves.row(page, "Legroom"), "Drivers")
+        shares, intervals = waits(page, gesture, ["shares", 12], ["intervals", 12])
+    yield f"First drop, {taken:.0f} s after the first screen, to chart", shares
+    yield f"First drop, {taken:.0f} s after the first screen, to intervals", intervals
+
+
+def measure(browser, folder):
+    """Each case's name, with its waits."""
+    large = folder / "synthetic.csv"
+    write_export(large, "codes", COLUMNS)
+    airline = read_survey(AIRLINE).names[5:17]
+    index, *items = (name for names in read_survey(STAFF).batteries.values() for name in names)
+    with serve() as server:  # Leaves the kernels compiled.
+        until_idle(server)
+    start = time.monotonic()
+    with serve() as server:
+        starting = time.monotonic() - start
+        with opened(browser, server) as (_, loading):
+            yield "Start", [("Command to first screen", starting + loading)]
+        until_idle(server)
+        run = partial(job, browser, server)
+        yield "Airline sample", run(AIRLINE, "Overall rating", airline, [12])
+        yield "Staff sample", run(STAFF, index, items, [20])
+        drivers = [f"Q2_{i}" for i in range(1, 21)]
+        yield f"{ROWS:,} × {COLUMNS}", run(large, "Q1_1", drivers, [12, 20])
+    for seconds in FIRST_DRAG_SECONDS:
+        yield "Nothing compiled yet", first_drag(browser, seconds)
+
+
+def run() -> None:
+    executable = harness.find_browser() or sys.exit(harness.NO_BROWSER)
+    with harness.open_browser(executable) as browser, tempfile.TemporaryDirectory() as folder:
+        empty = empty_rerun(browser)
+        goal = max(GOAL_SECONDS, GOAL_RERUNS * empty)
+        print(f"In the browser (an empty rerun takes {empty:.2f} s; goal for a drop: {goal:.2f} s)")
+        print("\n| Case | Wait | Seconds | Empty reruns | Goal |\n|---|---|--:|--:|---|")
+        for case, rows in measure(browser, Path(folder)):
+            for wait, seconds in rows:
+                verdict = ("met" if seconds <= goal else "missed") * ("Drop to chart" in wait)
+                row = case, wait, f"{seconds:.2f}", f"{seconds / empty:.1f}", verdict
+                print("|", " | ".join(row), "|", flush=True)
+
+
+if __name__ == "__main__":
+    run()
