@@ -173,7 +173,7 @@ def power(runs):
     """A driver's mean share in two waves of 500, and how often its rise is found."""
 
     def waves(rng):
-        effects = [(0.18, 0.35, 0.3, 0.2, 0.15, 0.1), (0.46, 0.28, 0.22, 0.14, 0.1, 0.06)]
+        effects = [(0.165, 0.35, 0.3, 0.2, 0.15, 0.1), (0.43, 0.28, 0.22, 0.14, 0.1, 0.06)]
         parts = [synthetic.linear(rng, 500, one, noise=0.8) for one in effects]
         return pd.concat([part.assign(group=wave) for wave, part in enumerate(parts)])
 

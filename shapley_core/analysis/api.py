@@ -1,23 +1,26 @@
 """The Python interface: options become a Spec, which takes the same path as the app's."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from shapley_core.analysis.comparison import Comparison
 from shapley_core.analysis.result import Result
 from shapley_core.analysis.spec import Segments, Spec
+from shapley_core.errors import ChoiceError
 from shapley_core.survey import Source, read_survey
 
 _LISTS = ("drivers", "controls", "categorical")
 
 
 def _shares(survey: Source, spec: Spec | None, options: dict[str, Any]) -> Result:
+    if not isinstance(spec, Spec | None):
+        raise ChoiceError("Give the columns by keyword, as in outcome=…, drivers=[…].")
     for name in ("outcome", "weight", "respondent"):
         if options.get(name) is not None:
             options[name] = str(options[name])
     for name in set(_LISTS) & set(options):
         options[name] = _names(options[name])
-    if options.get("themes"):
+    if isinstance(options.get("themes"), Mapping):
         options["themes"] = {theme: _names(items) for theme, items in options["themes"].items()}
     given = {name: value for name, value in options.items() if value is not None or spec}
     asked = (spec or Spec()).with_(**given)
@@ -49,5 +52,6 @@ def compare(survey: Source, spec: Spec | None = None, *, by: str, **options: Any
     It takes `analyze`'s options, and `period`, `waves`, `min_to_model` and `min_to_show`.
     """
     own = {name: options.pop(name) for name in Segments.model_fields if name in options}
-    segments = Segments.build(by=str(by), **own)
+    before = spec.segments if isinstance(spec, Spec) else None
+    segments = Segments.build(**dict(before or {}) | {"by": str(by)} | own)
     return Comparison(_shares(survey, spec, options | {"segments": segments}), segments)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from shapley_core.analysis.roles import MAX_CATEGORIES, MAX_MODEL_COLUMNS, Roles, Term
-from shapley_core.analysis.spec import Missing, Model, Spec
+from shapley_core.analysis.spec import MIN_TO_SHOW, Missing, Model, Spec
 from shapley_core.engine import moments
 from shapley_core.engine.game import Game
 from shapley_core.engine.kernels import Flags, Floats, Ints
@@ -53,6 +53,8 @@ class Base:
     """Rows with an outcome and a weight, of which `complete` have every answer."""
     segment: str | None = None
     """Where this is one segment of a base, such as "Region: North"."""
+    unscored: frozenset[str] = frozenset()
+    """The drivers whose scores may not be shown for this segment."""
 
     @property
     def n(self) -> int:
@@ -98,7 +100,7 @@ class Base:
     def scores(self, term: Term) -> Floats:
         return term.column.scores()[self.rows]
 
-    def where(self, keep: Flags, segment: str) -> "Base":
+    def where(self, keep: Flags, segment: str | None) -> "Base":
         """Some of the rows, with the same columns and method."""
         weights = self.weights[keep]
         return replace(
@@ -106,7 +108,7 @@ class Base:
             rows=self.rows[keep],
             weights=weights / weights.mean(),
             columns=np.compress(keep, self.columns, axis=1),
-            steps=(*self.steps, (segment, len(weights))),
+            steps=(*self.steps, (segment or "A part", len(weights))),
             segment=segment,
         )
 
@@ -160,10 +162,10 @@ class Base:
         rows = np.flatnonzero(keep)
         weights = weights[rows] / weights[rows].max()
         if spec.max_weight:
-            weights = np.minimum(weights, spec.max_weight * weights.mean())
+            weights = _capped(weights, spec.max_weight)
         columns, widths = _columns(roles.terms, rows)
         model = _model(spec, roles.outcome, columns[-1], missing)
-        centre, spread = _standardise(columns)
+        centre, spread = standardise(columns)
         held = len(roles.controls)
         game = Game(widths[held:-1], tuple(places for _, places in roles.groups))
         sole = (~answered[held:-1, eligible & (blanks == 1)]).sum(axis=1)
@@ -172,6 +174,12 @@ class Base:
             sum(widths[:held]), game, missing, model, tuple(steps), sole,
             int(complete.sum()), int(eligible.sum()),
         )  # fmt: skip
+        least = spec.segments.min_to_show if spec.segments else MIN_TO_SHOW
+        if spec.filters and base.people < least:
+            raise DataError(
+                f"The filter leaves fewer than {least} people, whose answers could be told from "
+                "the results. Widen the filter."
+            )
         base.check()
         return base
 
@@ -208,6 +216,14 @@ def _weights(survey: Survey, spec: Spec) -> Floats:
     if not (weights > 0).any():
         raise DataError(f"The weight “{spec.weight}” is zero or blank in every row.")
     return weights
+
+
+def _capped(weights: Floats, most: float) -> Floats:
+    """Capping lowers the mean: with k weights capped, the cap is most · rest / (n − most · k)."""
+    ordered = np.sort(weights)[::-1]
+    rest, room = np.cumsum(ordered[::-1])[::-1], len(weights) - most * np.arange(len(weights))
+    count = int(np.argmax(ordered * room <= most * rest))
+    return np.asarray(np.minimum(weights, most * rest[count] / room[count]))
 
 
 def _require_rows(rows: int, columns: int, drivers: int, why: str) -> None:
@@ -264,7 +280,7 @@ def _columns(terms: tuple[Term, ...], rows: Ints) -> tuple[Floats, tuple[int, ..
     return columns, widths
 
 
-def _standardise(columns: Floats) -> tuple[Floats, Floats]:
+def standardise(columns: Floats) -> tuple[Floats, Floats]:
     """In place, so that no column's units or offset costs any precision. A constant becomes 0."""
     centre, spread = np.zeros(len(columns)), np.ones(len(columns))
     for index, column in enumerate(columns[1:], start=1):

@@ -3,26 +3,26 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+import pandas as pd
 from scipy.sparse.csgraph import connected_components
 
-from shapley_core.analysis.base import same_answers
+from shapley_core.analysis.base import COMPLETE_ENOUGH, same_answers
 from shapley_core.analysis.fit import Fit
 from shapley_core.analysis.roles import Term, mentions
 from shapley_core.analysis.spec import Spec
+from shapley_core.analysis.valence import worded_negatively
 from shapley_core.engine import missing, moments, regression
 from shapley_core.engine.kernels import Floats
 
-_OVERALL = re.compile(r"overall|\bosat|gesamt|global|en general|geral|complessiv|algeme", re.I)
-_NEGATIVE = re.compile(
-    r"n['’]t\b|\b(not?|never|too|hard|bad|poor|late|long|slow|nicht|kein\w*|zu|pas|trop|não|non|"
-    r"niet|te)\b|wait|delay|queue|problem|difficult|expensive|overpriced|stress|complain|confus|"
-    r"frustrat|effort|crowd|nois|dirt|rude|leav|churn|cancel|worr|exhaust|burn|overwhelm|pressur|"
-    r"lack|rarely|struggl|unfair|unclear|boring|wart|attente|espera|attes|wacht|demasiado|troppo",
+_OVERALL = re.compile(
+    r"^\W*(overall|osat|csat)\W*$|gesamtzufrieden|(overall|global|en general|geral|complessiv|"
+    r"algeme)\w*\W+(\w+\W+){0,3}(satisf|sat\b|rat(e|ing)|experien|opinion|impression|tevreden)|"
+    r"(satisf|soddisf)\w*\W+(\w+\W+){0,5}(overall|global|general|geral|complessiv)",
     re.I,
 )
-"""Wording that makes a negative link expected."""
 _CLEAR_T = 3.0
 
 
@@ -48,6 +48,18 @@ def _reverse(sentence: str, term: Term) -> Finding:
     return Finding(sentence, f"Reverse “{term.label}”", change)
 
 
+def _as_missing(term: Term, score: float) -> Finding:
+    answers = term.column.answers()
+    stray = next(answer for answer in answers if answer.score == score)
+    codes = [stray.value, *(answer.value for answer in answers if answer.missing)]
+    return Finding(
+        f"People who answered {stray.label} to {term.mention} break the trend of its scale, so "
+        "that answer may mean “don’t know” or “not applicable”.",
+        f"Treat {stray.label} as missing",
+        lambda spec: spec.recoded(term.column.name, missing=codes),
+    )
+
+
 class _Checks:
     def __init__(self, fit: Fit) -> None:
         self.fit, self.base = fit, fit.base
@@ -67,9 +79,14 @@ class _Checks:
         shares = self.fit.shares
         for i, driver in enumerate(self.drivers):
             strength, rest = abs(self.link[i]), np.delete(shares, i)
-            towers = len(rest) >= 3 and shares[i] >= 2.5 * rest.max() and strength >= 0.78
+            lead = shares[i] / max(rest.max(initial=0.0), 1e-9)
+            towers = (len(rest) >= 3 and lead >= 2.5 and strength >= 0.78) or (
+                len(rest) >= 6 and lead >= 3.5 and strength >= 0.7
+            )
             overall = (
-                _OVERALL.search(driver.label) and strength >= 0.6 and shares[i] == shares.max()
+                _OVERALL.search(driver.label.replace("_", " "))
+                and strength >= 0.6
+                and shares[i] == shares.max()
             )
             if len(rest) and (strength >= 0.88 or towers or overall):
                 yield _remove(
@@ -106,16 +123,61 @@ class _Checks:
                 "drivers or controls, so the credit is shared with those."
             )
 
+    @cached_property
+    def _intact(self) -> float:
+        """About how much of the information on two columns the blanks leave."""
+        given = [np.mean(~np.isnan(self.base.columns[c])) for c in self.base.first_columns]
+        return float(np.mean(given) ** 2)
+
     def too_few(self) -> Iterator[Finding]:
-        rows, columns = self.base.effective_n, int(self.base.game.starts[-1])
+        base, columns = self.base, int(self.base.game.starts[-1])
+        # Further rows from one person add less and less.
+        rows = min(base.effective_n * self._intact, 3 * base.effective_people)
+        freedom = max(base.effective_n - columns - base.fixed - 1, 1.0)
+        adjusted = 1 - self.fit.unexplained * (base.effective_n - 1) / freedom
+        chance = (
+            f"Chance inflates the fit: the linear R² is {1 - self.fit.unexplained:.2f}, and "
+            f"adjusted R² is {adjusted:.2f}."
+        )
+        outcome = base.columns[-1]
+        rarer = min(np.sum(outcome == np.nanmin(outcome)), np.sum(outcome == np.nanmax(outcome)))
         if rows < 10 * columns:
-            freedom = max(rows - columns - self.base.fixed - 1, 1.0)
-            adjusted = 1 - self.fit.unexplained * (rows - 1) / freedom
             yield Finding(
-                f"There are only {rows / columns:.1f} respondents per driver, too few for steady "
-                f"shares: ten is wise. Chance inflates the fit: R² is "
-                f"{1 - self.fit.unexplained:.2f}, and adjusted R² is {adjusted:.2f}."
+                f"The base is worth only {rows / columns:.1f} respondents per driver, too few for "
+                f"steady shares: ten is wise. {chance}"
             )
+        elif base.model == "logistic" and rarer < 3 * columns:
+            yield Finding(
+                f"Only {rarer} gave the rarer answer to {self.outcome.mention}, too few per driver "
+                f"for steady shares. {chance}"
+            )
+
+    def lost_rows(self) -> Iterator[Finding]:
+        base = self.base
+        if base.missing == "listwise" and base.complete < COMPLETE_ENOUGH * base.eligible:
+            yield Finding(
+                f"Keeping to complete rows leaves only {base.complete:,} of {base.eligible:,}. "
+                f"{self.drivers[int(base.sole_blanks.argmax())].mention} costs the most.",
+                "Use every answer (EM)",
+                lambda spec: spec.with_(missing="em"),
+            )
+
+    def stray_code(self) -> Iterator[Finding]:
+        """A don't-know code at the end of a scale: its people do not continue the scale's trend."""
+        outcome = pd.Series(self.base.columns[-1]).dropna()
+        for driver in self.drivers:
+            column = driver.column
+            if driver.categorical or column.kind != "scale" or column.scoring.from_words:
+                continue
+            points = outcome.groupby(self.base.scores(driver)[outcome.index]).agg(["mean", "count"])
+            for run in (points, points[::-1]) if len(points) >= 5 else ():
+                means, counts = run["mean"].to_numpy(), run["count"].to_numpy()
+                slope = np.polyfit(np.arange(len(run) - 1), means[:-1], 1, w=np.sqrt(counts[:-1]))[
+                    0
+                ]
+                back = (means[-2] - means[-1]) * np.sign(slope)
+                if abs(slope) * len(run) > 0.5 and back > 4 * np.sqrt(np.sum(1 / counts[-2:])):
+                    yield _as_missing(driver, float(run.index[-1]))
 
     def weak(self) -> Iterator[Finding]:
         explained = float(self.fit.solution.importance.sum())
@@ -170,7 +232,7 @@ class _Checks:
         def unsure(term: Term) -> bool:
             """Worded answers show which way they run, so only bare codes can be the wrong way."""
             coded = term.column.kind == "scale" and not term.column.scoring.from_words
-            return coded and not _NEGATIVE.search(f"{term.name} {term.label}")
+            return coded and not worded_negatively(term)
 
         ratings = np.array([driver.column.kind == "scale" for driver in self.drivers]) & self.scored
         against = ratings & (self.link < -max(0.15, _CLEAR_T / np.sqrt(self.base.effective_n)))
@@ -195,8 +257,7 @@ class _Checks:
     def _coefficients(self) -> tuple[Floats, Floats]:
         """Each driver's coefficient and its textbook standard error, counting people."""
         fit, base = self.fit, self.base
-        answered = np.array([np.mean(~np.isnan(base.columns[c])) for c in base.first_columns])
-        freedom = (base.effective_people * answered - len(base.columns)).clip(1.0)
+        freedom = max(base.effective_people * self._intact**2 - len(base.columns), 1.0)
         ridged = fit.matrix[:-1, :-1] + 1e-10 * np.eye(len(fit.matrix) - 1)
         inflation = np.abs(np.diag(np.linalg.inv(ridged))[self.first])
         error = np.sqrt(fit.unexplained * inflation / freedom)
@@ -272,6 +333,8 @@ def run_checks(fit: Fit) -> list[Finding]:
         *checks.outcome_twin(),
         *checks.duplicates(),
         *checks.too_few(),
+        *checks.lost_rows(),
+        *checks.stray_code(),
         *checks.weak(),
         *checks.constant_or_rare(),
         *checks.extreme_weights(),

@@ -1,6 +1,5 @@
 """The same analysis in each segment or wave, and tests of what really differs."""
 
-import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,20 +10,17 @@ from scipy.special import stdtr
 from shapley_core.analysis import priorities
 from shapley_core.analysis.base import Base
 from shapley_core.analysis.fit import Fit
+from shapley_core.analysis.grouping import MAX_GROUPS, Grouping, may_show, people_in
 from shapley_core.analysis.priorities import Measure
 from shapley_core.analysis.result import Result
 from shapley_core.analysis.spec import Segments
 from shapley_core.analysis.uncertainty import LEVEL, false_discovery
 from shapley_core.engine import pool
-from shapley_core.engine.kernels import Floats, Ints
-from shapley_core.errors import ChoiceError, DataError, LimitError
+from shapley_core.engine.kernels import Floats
+from shapley_core.errors import ChoiceError, DataError
 
-MAX_GROUPS = 100
 RESAMPLES = 200
 """The tests need only a mean and a variance, which settle sooner than an interval's ends."""
-_WAVE = re.compile(
-    r"(?<![a-z])(wave|quarter|month|year|period|welle|vague|oleada|onda|meting)(?![a-z]| of )", re.I
-)
 
 
 @dataclass(frozen=True)
@@ -59,56 +55,74 @@ class Comparison:
         base = overall.base
         self.overall, self.segments = overall, segments
         self.column = base.survey[segments.by]
-        if self.column.name == base.roles.outcome.column.name:
-            raise ChoiceError(f"“{segments.by}” is the outcome. Compare by another column.")
-        timed = self.column.kind == "date" or bool(_WAVE.search(self.column.name))
-        self.waves = timed if segments.waves is None else segments.waves
+        for role, terms in (
+            ("the outcome", [base.roles.outcome]),
+            ("a driver", base.roles.drivers),
+        ):
+            if any(term.column.name == self.column.name for term in terms):
+                raise ChoiceError(
+                    f"“{segments.by}” is {role}, and would not vary within its own groups. Take "
+                    "it out of the analysis, or compare by another column."
+                )
+        grouping = Grouping.of(self.column, segments)
+        self.waves = grouping.waves
         self.min_to_model = segments.min_to_model or max(50, 3 * base.game.size)
         self._resamples = min(overall.spec.resamples, RESAMPLES)
-
-        codes, names = self._codes()
-        people = pd.Series(base.person).groupby(codes).nunique()
-        shown = people[(people.index >= 0) & (people >= segments.min_to_show)]
-        if len(shown) < 2:
-            raise DataError(
-                f"“{segments.by}” has fewer than two groups of {segments.min_to_show} or more "
-                "people in the base. Compare by a column such as region, brand or wave."
-            )
-        self.hidden = int((people.index >= 0).sum()) - len(shown)
-        """How many groups are too small to show."""
-        exposed = 0 < people.sum() - shown.sum() < segments.min_to_show
-
         self.groups: list[Group] = []
-        tests, other = [], None
-        for code in pool.stages(shown.index.tolist()):
-            part = base.where(codes == code, f"{self.column.short_label}: {names[code]}")
+        self.notes: list[str] = []
+        """Why a group that is not small has no shares of its own."""
+
+        codes, tests, other = grouping.codes[base.rows], [], None
+        for code, part, withheld in pool.stages(self._parts(grouping)):
             fit = self._fit(part)
-            self.groups.append(Group(names[code], part, fit, exposed and code == shown.idxmin()))
+            self.groups.append(Group(grouping.names[code], part, fit, withheld))
             own = self._estimate(fit, code + 1) if fit else None
             if own and not self.waves:
-                other = self._rest(base.where((codes >= 0) & (codes != code), "The rest"))
+                other = self._rest(base.where((codes >= 0) & (codes != code), None))
             tests.append(self._test(own, other))
             other = own or other
         self._tests = np.array(tests)
 
-    def _codes(self) -> tuple[Ints, list[str]]:
-        rows = self.overall.base.rows
-        if self.column.kind == "date":
-            period = self.segments.period
-            dates = pd.DatetimeIndex(self.column.dates()[rows]).to_period(period[0].upper())
-            codes, periods = pd.factorize(dates, sort=True)
-            names = list(
-                pd.PeriodIndex(periods).strftime("%b %Y" if period == "month" else "Q%q %Y")
+    def _parts(self, grouping: Grouping) -> list[tuple[int, Base, bool]]:
+        """Each group that may be shown: its code, its base, and whether that base is withheld."""
+        base, least, count = self.overall.base, self.segments.min_to_show, len(grouping.names)
+        codes = grouping.codes[base.rows]
+        people = people_in(base, codes, count)
+        shown = people[:-1] >= least
+        if shown.sum() < 2:
+            raise DataError(
+                f"“{self.segments.by}” has fewer than two groups of {least} or more people in the "
+                "base. Compare by a column such as region, brand or wave."
             )
-        else:
-            everyone, labels = self.column.groups()
-            codes, names = everyone[rows], list(labels)
-        if (count := len(np.unique(codes[codes >= 0]))) > MAX_GROUPS:
-            raise LimitError(
-                f"“{self.segments.by}” has {count:,} groups, and the limit is {MAX_GROUPS}. "
-                "Compare by a column such as region, brand or wave."
+        rows = np.bincount(grouping.codes[grouping.codes >= 0], minlength=count)
+        used = np.bincount(codes[codes >= 0], minlength=count)
+        emptied = ~shown & (rows >= self.min_to_model) & (used < rows / 10)
+        self.notes += [
+            self._why_emptied(grouping, code) for code in np.flatnonzero(emptied).tolist()
+        ]
+        self.hidden = int((~shown & ~emptied).sum())
+        """How many groups are too small to show."""
+        based = may_show(people, least)
+        scored = {
+            term.name: may_show(people_in(base, codes, count, term.answered()[base.rows]), least)
+            for term in base.roles.drivers
+        }
+        parts = []
+        for code in np.flatnonzero(shown).tolist():
+            part = base.where(codes == code, f"{self.column.short_label}: {grouping.names[code]}")
+            unscored = frozenset(
+                name for name, allowed in scored.items() if not (based & allowed)[code]
             )
-        return np.asarray(codes, dtype=np.int64), names
+            parts.append((code, replace(part, unscored=unscored), not based[code]))
+        return parts
+
+    def _why_emptied(self, grouping: Grouping, code: int) -> str:
+        rows = grouping.codes == code
+        rarest = min(self.overall.base.roles.terms, key=lambda term: term.answered()[rows].sum())
+        why = "too few have every answer"
+        if not rarest.answered()[rows].any():
+            why = f"nobody there answered {rarest.mention}"
+        return f"{grouping.names[code]} is left out: {why}."
 
     def _fit(self, base: Base, *, rough: bool = False) -> Fit | None:
         """None where these rows cannot support the model."""
@@ -116,8 +130,10 @@ class Comparison:
             return None
         try:
             base.check()
-            return Fit(base, rough=rough)
-        except DataError:
+            return Fit(base, whole=self.overall.fit, rough=rough)
+        except DataError as error:
+            if base.segment:
+                self.notes.append(f"{base.segment}. {str(error).split('. ')[0]}.")
             return None
 
     def _with_themes(self, shares: Floats) -> Floats:
@@ -138,10 +154,13 @@ class Comparison:
 
     def _estimate(self, fit: Fit, stream: int) -> _Estimate:
         """From a group's own resamples. Their variance tends to be low just when a share is off by
-        chance, so it is never taken to be under that of a random group of the same size."""
+        chance, so it is never taken to be under that of a random group of the same size. It is
+        also raised for the degrees of freedom that the fit uses up."""
         own = self._resampled(fit, stream)
         floor = self._pooled.variance * self._pooled.people / own.people
-        return replace(own, variance=np.maximum(own.variance, floor))
+        rows = fit.base.effective_n
+        inflation = rows / max(rows - 2 * len(fit.base.columns), rows / 4)
+        return replace(own, variance=np.maximum(own.variance, floor) * inflation)
 
     def _rest(self, base: Base) -> _Estimate | None:
         """Most of the base has the whole's bias and variance, scaled to its size."""
@@ -167,10 +186,7 @@ class Comparison:
 
     def priorities(self, group: Group, measure: Measure) -> pd.DataFrame:
         """The group's own scores, against its own shares or else the overall ones."""
-        fit, least = self.overall.fit, self.segments.min_to_show
-        return priorities.table(
-            group.base, (group.fit or fit).shares, fit.direction, measure, least
-        )
+        return priorities.table(group.fit or self.overall.fit, group.base, measure)
 
     def scores(self, measure: Measure, *, by_theme: bool = False) -> pd.DataFrame:
         """Drivers or themes × groups: performance from 0 to 100, NaN where it may not be shown."""
@@ -178,9 +194,8 @@ class Comparison:
         found = {
             group.name: priorities.scores(self.priorities(group, measure), roles, by_theme)
             for group in self.groups
-            if not group.withheld
         }
-        return pd.DataFrame(found, columns=[group.name for group in self.groups], dtype=float)
+        return pd.DataFrame(found, dtype=float)
 
     @cached_property
     def table(self) -> pd.DataFrame:

@@ -5,10 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
+from shapley_core.analysis import valence
 from shapley_core.analysis.base import Base
 from shapley_core.analysis.spec import Missing
 from shapley_core.engine import linear, missing, moments, pool, regression, subsets
 from shapley_core.engine.em import EM
+from shapley_core.engine.game import Game
 from shapley_core.engine.kernels import Floats, Ints, given
 from shapley_core.engine.logit import Logit
 from shapley_core.engine.logit_shapley import LogitGame, root_change
@@ -47,9 +49,10 @@ class Resamples:
 
 
 class Fit:
-    def __init__(self, base: Base, *, rough: bool = False) -> None:
-        """A `rough` fit is quicker, and is precise enough to test another against."""
-        self.base = base
+    def __init__(self, base: Base, *, whole: "Fit | None" = None, rough: bool = False) -> None:
+        """A segment's fit takes from the `whole` which way is better, so that their scores agree.
+        A `rough` fit is quicker, and is precise enough to test another against."""
+        self.base, self._whole = base, whole
         self.estimator = estimator(base.missing, base.columns, base.weights)
         self.matrix = self._held_fixed(self.estimator.covariance)
         """Of the drivers' columns and the outcome, controls held fixed."""
@@ -95,6 +98,29 @@ class Fit:
         scored = [not driver.categorical for driver in self.base.roles.drivers]
         signed = (np.diag(self.matrix)[first] > 1e-10) & scored
         return np.where(signed, np.where(self.matrix[first, -1] < 0, -1, 1), 0)
+
+    @cached_property
+    def lower_is_better(self) -> bool:
+        if self._whole:
+            return self._whole.lower_is_better
+        return valence.lower_is_better(self.base, valence.clear_signs(self.base, self.matrix))
+
+    @cached_property
+    def better_end(self) -> Ints:
+        """Of each driver's scale: +1 for its top, −1 for its bottom, 0 where it has neither."""
+        if self._whole:
+            return self._whole.better_end
+        signs = valence.clear_signs(self.base, self.matrix)
+        ends = valence.better_ends(self.base, signs, self.lower_is_better)
+        return np.where(self.direction == 0, 0, ends)
+
+    @cached_property
+    def comparable_shares(self) -> Floats:
+        """The shares with themes set aside: an item's Owen value depends on its theme's size."""
+        game = self.base.game
+        if game.is_plain:
+            return self.shares
+        return Fit(replace(self.base, game=Game.plain(game.widths))).shares
 
     @cached_property
     def alone_and_unique(self) -> tuple[Floats, Floats]:

@@ -1,13 +1,15 @@
 """Importance against performance: what to fix first."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 import pandas as pd
 
 from shapley_core.analysis.base import Base
+from shapley_core.analysis.fit import Fit
 from shapley_core.analysis.roles import Roles, Term
-from shapley_core.engine.kernels import Floats, Ints
+from shapley_core.engine.kernels import Floats
+from shapley_core.errors import ChoiceError
 
 Measure = Literal["mean", "top_box"]
 FIX_FIRST, KEEP_UP, FIX_LATER, MAINTAIN = QUADRANTS = (
@@ -33,12 +35,10 @@ def position(term: Term, base: Base, direction: int) -> Floats:
     return 1 - placed if direction < 0 else placed
 
 
-def mean(values: Floats, weights: Floats, least: int = 1) -> float:
-    """The weighted mean of the answers given; NaN where there are fewer than `least`."""
+def mean(values: Floats, weights: Floats) -> float:
+    """The weighted mean of the answers given."""
     given = ~np.isnan(values)
-    return (
-        float(np.average(values[given], weights=weights[given])) if given.sum() >= least else np.nan
-    )
+    return float(np.average(values[given], weights=weights[given])) if given.any() else np.nan
 
 
 def top_box(low: float, high: float) -> float:
@@ -47,33 +47,35 @@ def top_box(low: float, high: float) -> float:
     return high - 1 if 3 <= steps <= 10 and steps % 1 == 0 else low + 0.75 * steps
 
 
-def performance(term: Term, base: Base, direction: int, measure: Measure, least: int = 1) -> float:
+def performance(term: Term, base: Base, direction: int, measure: Measure) -> float:
     """From 0 to 100: the mean's place on the scale, or the percent in the top box."""
     placed = position(term, base, direction)
     if measure == "top_box":
         low, high = ends(term)
         start = (top_box(low, high) - low) / (high - low)
         placed = np.where(np.isnan(placed), np.nan, placed >= start - 1e-9)
-    return 100 * mean(placed, base.weights, least)
+    return 100 * mean(placed, base.weights)
 
 
-def table(
-    base: Base, shares: Floats, directions: Ints, measure: Measure, least: int = 1
-) -> pd.DataFrame:
-    """The shares against the base's scores, for the drivers that have a direction.
+def table(fit: Fit, base: Base, measure: Measure) -> pd.DataFrame:
+    """The fit's shares against the base's scores, for the drivers that have a better end.
 
     Within a quadrant, drivers are ordered by share times room to improve.
     """
+    if measure not in get_args(Measure):
+        raise ChoiceError(f"Performance is “mean” or “top_box”, and not “{measure}”.")
     rows = {
         term.name: (
             term.label,
             share,
-            direction,
-            mean(base.scores(term), base.weights, least),
-            performance(term, base, direction, measure, least),
+            end,
+            mean(base.scores(term), base.weights),
+            performance(term, base, end, measure),
         )
-        for term, share, direction in zip(base.roles.drivers, shares, directions, strict=True)
-        if direction
+        for term, share, end in zip(
+            base.roles.drivers, fit.comparable_shares, fit.better_end, strict=True
+        )
+        if end and term.name not in base.unscored
     }
     columns = ["label", "share", "direction", "mean", "performance"]
     found = pd.DataFrame(list(rows.values()), pd.Index(rows, name="driver"), columns).dropna()

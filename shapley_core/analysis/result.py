@@ -185,8 +185,7 @@ class Result:
 
     def priorities(self, performance: Measure | None = None) -> pd.DataFrame:
         """Importance against performance, in the order in which to act."""
-        measure = performance or self.spec.performance
-        return priorities.table(self.base, self.fit.shares, self.fit.direction, measure)
+        return priorities.table(self.fit, self.base, performance or self.spec.performance)
 
     @cached_property
     def predictor(self) -> Predictor:
@@ -194,7 +193,13 @@ class Result:
 
     def what_if(self, scores: Mapping[str, float] | None = None) -> Prediction:
         """The outcome that goes with these mean scores on some of the drivers."""
-        return self.predictor.predict(self.spec.what_if if scores is None else scores)
+        spec = self.spec if scores is None else self.spec.with_(what_if=scores)
+        return self.predictor.predict(spec.what_if)
+
+    @cached_property
+    def has_penalty_reward(self) -> bool:
+        """Whether that table would have rows, without the work of making it."""
+        return bool(penalty_reward.bases(self.fit))
 
     @cached_property
     def penalty_reward(self) -> pd.DataFrame:

@@ -26,6 +26,7 @@ class Robustness:
     table: pd.DataFrame
     """Per choice: `n`, the `top` drivers' labels in order, and the `largest_change` in a share."""
     holds: bool
+    """Whether the top drivers are the same under every choice."""
 
 
 def _alternatives(base: Base) -> dict[str, Spec]:

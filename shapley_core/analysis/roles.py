@@ -10,7 +10,7 @@ import pandas as pd
 from shapley_core.analysis.spec import Spec
 from shapley_core.engine.kernels import Flags, Floats
 from shapley_core.errors import ChoiceError, DataError, LimitError
-from shapley_core.survey import Column, Survey
+from shapley_core.survey import Column, Preparation, Recode, Survey
 
 MAX_DRIVERS = 200
 MAX_CATEGORIES = 100
@@ -85,12 +85,7 @@ class Roles:
             return Term(name, column, label, unordered or column.name in categorical)
 
         drivers = tuple(map(term, spec.drivers))
-        outcome = Term(spec.outcome, survey[spec.outcome], survey[spec.outcome].short_label)
-        if outcome.column.kind in ("category", "text"):
-            raise DataError(
-                f"The outcome {outcome.mention} is text with no known order. Put its answers in "
-                "order on the Data screen, or choose a rating or a yes/no question."
-            )
+        outcome = _outcome(survey, spec.outcome)
         return cls(outcome, drivers, tuple(map(term, spec.controls)), _themes(survey, spec))
 
     @property
@@ -112,6 +107,24 @@ class Roles:
     def by_theme(self, values: Floats) -> Floats:
         """Values per driver, on the last axis, summed per group."""
         return np.array([values[..., list(own)].sum(axis=-1) for _, own in self.groups]).T
+
+
+def _outcome(survey: Survey, name: str) -> Term:
+    """Two answers need no order: the outcome is giving the commoner one, and its label says so."""
+    column = survey[name]
+    term = Term(name, column, column.short_label)
+    if column.kind not in ("category", "text"):
+        return term
+    given = [answer for answer in column.answers() if answer.count and not answer.missing]
+    if len(given) != 2:
+        raise DataError(
+            f"The outcome {term.mention} is text with no known order. Put its answers in order (on "
+            "the Data screen, or with --order), or choose a rating or a yes/no question."
+        )
+    rarer, commoner = sorted(given, key=lambda answer: answer.count)
+    recode = Recode(order=(rarer.value, commoner.value), at_least=2)
+    scored = survey.prepare(Preparation(recodes={column.name: recode}))[name]
+    return Term(name, scored, f"{term.label}: {commoner.label}")
 
 
 def _one_role_each(survey: Survey, spec: Spec, outcome: str) -> None:
@@ -146,6 +159,9 @@ def _themes(survey: Survey, spec: Spec) -> dict[str, tuple[int, ...]]:
                 raise ChoiceError(
                     f"“{name}” is in two themes, “{home[name]}” and “{theme}”. Keep it in one."
                 )
+    for theme in dict.fromkeys(home.values()):
+        if theme in spec.drivers and survey.resolve(theme) not in home:
+            raise ChoiceError(f"The theme “{theme}” is named like a driver outside it. Rename it.")
     return {
         theme: tuple(places[name] for name in home if home[name] == theme)
         for theme in dict.fromkeys(home.values())

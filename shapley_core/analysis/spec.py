@@ -12,6 +12,7 @@ Model = Literal["linear", "logistic", "ordinal"]
 Missing = Literal["listwise", "em", "pairwise"]
 
 MAX_RESAMPLES = 20_000
+MIN_TO_SHOW = 5
 
 # The Spec's fields that hold one column, several, and a value for each of several.
 _ONE = ("outcome", "weight", "respondent")
@@ -29,7 +30,7 @@ class Segments(Record):
     """Test each group against the one before. None: yes for dates and columns named as waves."""
     min_to_model: int | None = Field(default=None, ge=1)
     """People a group needs for shares of its own. None: 50, or three a driver if that is more."""
-    min_to_show: int = Field(default=5, ge=1)
+    min_to_show: int = Field(default=MIN_TO_SHOW, ge=1)
     """People a group needs to be shown at all."""
 
 
@@ -68,6 +69,8 @@ class Spec(Preparation):
     resamples: int = Field(default=1000, ge=0, le=MAX_RESAMPLES)
     seed: int = Field(default=0, ge=0)
     performance: Literal["mean", "top_box"] = "mean"
+    lower_is_better: bool | None = None
+    """Whether priorities aim for a lower outcome, as for churn. None: go by the evidence."""
     what_if: dict[str, float] = Field(default_factory=dict)
     """The mean score that each moved driver is given."""
     segments: Segments | None = None

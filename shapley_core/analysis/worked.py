@@ -27,7 +27,11 @@ class _Checked:
 
     @classmethod
     def of(cls, table: Table) -> "_Checked":
-        models = [((key,) if isinstance(key, str) else tuple(key), r2) for key, r2 in table.items()]
+        if not isinstance(table, Mapping):
+            raise DataError("The table must map each tuple of predictors to its R².")
+        models = [
+            (tuple(k) if isinstance(k, tuple | frozenset) else (k,), v) for k, v in table.items()
+        ]
         names = tuple(
             dict.fromkeys(n for key, _ in sorted(models, key=lambda m: len(m[0])) for n in key)
         )

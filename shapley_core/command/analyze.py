@@ -23,7 +23,7 @@ from shapley_core.survey import ReadOptions, Survey, add_wave, find_grid, read_s
 T = TypeVar("T")
 _PLAIN_OPTIONS = (
     "outcome", "drivers", "weight", "controls", "categorical", "respondent",
-    "model", "missing", "resamples", "seed",
+    "model", "missing", "resamples", "seed", "lower_is_better",
 )  # fmt: skip
 _OUTPUTS = ("pptx", "xlsx", "save", "decks")
 
@@ -33,6 +33,11 @@ def run(asked: Namespace) -> None:
     saved = Saved.read(asked.load) if asked.load else None
     if not saved and not (asked.outcome and asked.drivers):
         raise ChoiceError("Give --outcome and --drivers, or --load a saved analysis.")
+    if asked.match and not saved:
+        raise ChoiceError("--match needs --load.")
+    for option in ("theme", "average", "filter", "order"):
+        if alone := [name for name, *rest in getattr(asked, option) if not rest]:
+            raise ChoiceError(f"--{option} needs more after “{alone[0]}”. See analyze --help.")
     survey = _task("Reading", lambda: _survey(asked, saved))
     matches = {old: new or None for old, _, new in (one.partition("=") for one in asked.match)}
     spec = _spec(asked, survey, saved.applied(survey, matches) if saved else Spec())
@@ -66,6 +71,8 @@ def _spare_inputs(asked: Namespace) -> None:
     """No output may land on the survey, the template or another output."""
     outputs = [Path(path).resolve() for path in _given(asked, _OUTPUTS).values()]
     inputs = [Path(path).resolve() for path in (asked.file, asked.template, *asked.wave) if path]
+    if asked.load and not (asked.save and Path(asked.save).resolve() == Path(asked.load).resolve()):
+        inputs.append(Path(asked.load).resolve())
     clashes = [a for a, b in combinations(outputs, 2) if a == b] + [
         a for a in outputs if a in inputs
     ]

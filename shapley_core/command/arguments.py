@@ -1,6 +1,6 @@
 """What the command takes."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, BooleanOptionalAction
 from importlib.metadata import version
 from typing import Any
 
@@ -40,6 +40,7 @@ def parser() -> ArgumentParser:
     add("--missing", choices=["auto", "listwise", "em", "pairwise"])
     add("--resamples", type=int, metavar="N", help="default 1000; 0 for no intervals")
     add("--seed", type=int, metavar="N")
+    add("--lower-is-better", action=BooleanOptionalAction, help="for priorities, as with churn")
 
     add = analyze.add_argument_group("reading and scoring").add_argument
     add("--sheet")

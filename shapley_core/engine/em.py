@@ -131,6 +131,11 @@ class EM(Refitted):
         self._rows = np.ascontiguousarray(self._zeroed.T[self._gaps])
         sums = moments.moments(self._zeroed, weights)
         start = sums / sums[0, 0] + np.diag(blank.mean(axis=1))
+        # With hardly any complete rows the likelihood has no maximum, and R² would run to 1. A few
+        # imaginary rows like the start, in which blanks are unrelated to all else, prevent that.
+        imaginary = max(len(columns) - (len(weights) - len(gaps)) / 2, 0.0)
+        self._prior = imaginary * weights.mean() * start
+        sums += self._prior
         self.moments = start.copy()
         # In short runs, so that a long fit can be stopped.
         for _ in range(_MAX_ROUNDS // 20):
@@ -151,7 +156,9 @@ class EM(Refitted):
             fits = np.repeat(self.moments[None], len(job[0]), axis=0)
             for fit, sums, counts in zip(fits, *job, strict=True):
                 given = self._arguments(self._rows, weights * counts[unit], fit)
-                _converge(*given, sums, self.moments, _RESAMPLE_SLACK, _MAX_RESAMPLE_ROUNDS)
+                _converge(
+                    *given, sums + self._prior, self.moments, _RESAMPLE_SLACK, _MAX_RESAMPLE_ROUNDS
+                )
             return fits
 
         for batch, sums in moments.resampled_moments(self._zeroed, self.weights, draws):

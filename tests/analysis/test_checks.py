@@ -83,6 +83,13 @@ CASES = {
     "reversed": (lambda t: t.assign(x2=6 - t["x2"]), {}, "“x2” runs against.*reversed"),
     "reversed outcome": (lambda t: t.assign(y=10 - t["y"]), {}, "against “y”.*reversed"),
     "opposite": (opposed, {}, "“extra” has a significantly opposite"),
+    "stray code": (lambda t: t.assign(x1=t["x1"].mask(noise() > 1.3, 6)), {}, "answered 6 to “x1”"),
+    "lost rows": (
+        lambda t: t.assign(x2=t["x2"].mask(noise() > 0)),
+        {"missing": "listwise"},
+        "complete rows leaves only.*“x2”",
+    ),
+    "few events": (lambda t: t.assign(y=(noise() > 2.4) * 1), {}, "rarer answer to “y”"),
     "halo": (halo, {}, "“halo” only borrows"),
     "straight": (straight, {}, r"1\d\d straight-liners.*“x1”"),
     "separation": (

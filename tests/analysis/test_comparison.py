@@ -85,3 +85,57 @@ def test_a_real_change_between_waves_is_found():
     before, after, found = validation.power(30)
     assert (before, after) == pytest.approx((13, 33), abs=2)
     assert found >= 0.9
+
+
+@pytest.mark.parametrize(
+    "waves",
+    [
+        ["Q3 2025", "Q4 2025", "Q1 2026"],
+        ["Dec 25", "Jan 26", "Feb 26"],
+        ["Spring 2025", "Autumn 2025", "Spring 2026"],
+        ["Wave 9", "Wave 10", "Wave 11"],
+        ["2025 H2", "2026 H1", "2026 H2"],
+    ],
+)
+def test_waves_in_words_come_in_the_order_of_time(waves):
+    comparison = compare(survey(**dict.fromkeys(reversed(waves), 60)))
+    assert comparison.waves
+    assert [group.name for group in comparison.groups] == waves
+
+
+def test_the_alphabet_never_orders_waves():
+    table = survey(Launch=60, Dip=60, Boom=60).rename(columns={"team": "Period"})
+    assert not compare(table, "Period").waves
+    forced = compare(table, "Period", waves=True)
+    assert [group.name for group in forced.groups] == ["Launch", "Dip", "Boom"]
+
+
+def test_one_persons_answer_to_an_item_cannot_be_had_by_subtraction():
+    table = survey(North=150, South=140, Board=3, Legal=3)
+    table.loc[291:, "x1"] = np.nan
+    scores = compare(table, missing="em").scores("mean")
+    assert scores["South"].isna().tolist() == [True, False, False, False]
+    assert scores["North"].notna().all()
+
+
+def test_a_blank_segment_withholds_nothing():
+    table = survey(North=150, South=140)
+    table.loc[0, "team"] = None
+    assert compare(table).scores("mean").notna().all().all()
+
+
+@pytest.mark.parametrize("missing", ["listwise", "em"])
+def test_a_wave_that_skipped_a_question_is_named(missing):
+    table = survey(North=150, South=140, West=100)
+    table.loc[290:, "x4"] = np.nan
+    [note] = compare(table, missing=missing).notes
+    assert "West" in note
+    assert "“x4”" in note
+
+
+def test_a_driver_or_a_tiny_filter_is_refused():
+    table = survey(North=150, South=140, Board=4)
+    with pytest.raises(sc.ShapleyError, match="“x1” is a driver"):
+        compare(table, "x1")
+    with pytest.raises(sc.ShapleyError, match="fewer than 5 people"):
+        sc.analyze(table, outcome="y", drivers=["x1"], filters={"team": ["Board"]})

@@ -104,3 +104,48 @@ def test_penalty_and_reward_recover_planted_effects(blanks):
     assert found["kind"].tolist() == ["Must-have", "Delighter", "Neither", "Must-have"]
     bases = [(table["x1"] <= 2).sum(), (table["x1"] == 3).sum(), (table["x1"] >= 4).sum()]
     assert found.loc["x1", ["n_low", "n_middle", "n_high"]].tolist() == bases
+
+
+def promoters_survey():
+    rng = np.random.default_rng(4)
+    x = np.clip(np.round(rng.normal([2.4, 4.1, 3.2, 4.4], size=(1500, 4))), 1, 5)
+    y = np.clip(np.round(x @ [1, 1, 0.3, 0] - 1 + rng.standard_normal(1500)), 0, 10)
+    return synthetic.frame(x, y)
+
+
+@pytest.mark.parametrize(
+    ("change", "options"),
+    [
+        (lambda y: y, {"recodes": {"y": {"at_most": 6}}}),
+        (lambda y: np.where(y < 6, "Yes", "No"), {}),
+        (lambda y: np.where(y < 6, "Left", "Stayed"), {}),
+        (lambda y: 10 - y, {}),
+    ],
+    ids=["detractors", "churn", "two words", "reversed"],
+)
+def test_a_bad_outcome_gives_the_same_advice(change, options):
+    table = promoters_survey()
+    expected = analyze(table).priorities()
+    result = analyze(table.assign(y=change(table["y"])), **options)
+    assert result.priorities().index[0] == expected.index[0] == "x1"
+    assert result.priorities()["performance"].to_dict() == expected["performance"].to_dict()
+    assert result.penalty_reward.at["x1", "penalty"] < 0 < result.penalty_reward.at["x1", "reward"]
+
+
+def test_noise_never_turns_a_score_round():
+    table = promoters_survey()
+    for rows in np.array_split(np.arange(1500), 6):
+        assert analyze(table.iloc[rows]).priorities().at["x4", "performance"] > 75
+
+
+def test_themes_do_not_change_the_priorities():
+    table = promoters_survey()
+    themed = analyze(table, themes={"Most": ["x1", "x2", "x3"]})
+    pd.testing.assert_frame_equal(themed.priorities(), analyze(table).priorities())
+
+
+def test_a_straight_line_on_skewed_answers_leans_neither_way():
+    rng = np.random.default_rng(5)
+    x = np.clip(np.round(4 + synthetic.correlated(rng, 6000, 6)), 1, 5)
+    table = synthetic.frame(x, x @ np.linspace(0.5, 0.2, 6) + rng.standard_normal(6000))
+    assert set(analyze(table).penalty_reward["kind"]) == {"Neither"}

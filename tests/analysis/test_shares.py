@@ -185,3 +185,15 @@ def apart(table):
 def test_bad_input_is_refused_by_its_cause(change, options, cause):
     with pytest.raises(sc.ShapleyError, match=cause):
         analyze(change(survey()) if change else survey(), **options)
+
+
+def test_em_with_no_complete_row_does_not_run_to_a_perfect_fit():
+    table = survey(rows=160, drivers=40)
+    blanked = analyze(synthetic.blanked(np.random.default_rng(1), table, 0.2))
+    assert blanked.r2 == pytest.approx(analyze(table).r2, abs=0.08)
+
+
+def test_capped_weights_end_at_the_cap():
+    table = survey().assign(w=np.r_[200, 150, 9, np.ones(197)])
+    weights = analyze(table, weight="w", max_weight=5).base.weights
+    assert weights[:4] / weights.mean() == pytest.approx([5, 5, 5, 185 / 197])

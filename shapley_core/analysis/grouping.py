@@ -1,0 +1,109 @@
+"""A column's groups: their order in time, and which of their figures may be shown."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from shapley_core.analysis.base import Base
+from shapley_core.analysis.spec import Segments
+from shapley_core.engine.kernels import Ints
+from shapley_core.errors import LimitError
+from shapley_core.survey import Column
+from shapley_core.survey.words import bare
+
+MAX_GROUPS = 100
+
+_WAVE = re.compile(
+    r"(?<![a-z])(wave|welle|vague|oleada|onda|meting|(quarter|month|year|period)(?![a-z]| of ))",
+    re.I,
+)
+# Each part of a year, by the month in which it falls.
+_PARTS = {
+    "jan|ene|gen": 1, "feb|fev": 2, "mar|mrt": 3, "apr|avr|abr": 4, "may|mai|mag|mei": 5,
+    "jun|juin|giu": 6, "jul|juil|lug": 7, "aug|aou|ago": 8, "sep|set": 9, "oct|okt|out|ott": 10,
+    "nov": 11, "dec|dez|dic": 12, "spring": 4, "summer": 7, "autumn|fall": 10,
+}  # fmt: skip
+_STAGES = {"pre": 0, "before": 0, "baseline": 0, "post": 1, "after": 1, "follow up": 2}
+
+
+def _moment(label: str) -> tuple[int, int] | None:
+    """The year and the place in it, of "Q4 2025", "2025 H1", "Mar 26", "Spring 2025" or "Post"."""
+    text = bare(label)
+    if text in _STAGES:
+        return 0, _STAGES[text]
+    part = None
+    if numbered := re.search(r"(?<![a-z])(?:q|h|t|w|wave|quarter) ?(\d)(?!\d)", text):
+        part, text = int(numbered[1]), text.replace(numbered[0], " ")
+    for starts, month in _PARTS.items():
+        if part is None and re.search(rf"\b(?:{starts})", text):
+            part = month
+    year = re.search(r"\d{4}|\d\d", text)
+    return None if part is None else (int(year[0]) if year else 0, part)
+
+
+def _time_order(column: Column, labels: list[str]) -> list[int] | None:
+    """The groups from first to last, or None where only the alphabet would say."""
+    listed = list(range(len(labels)))
+    if column.kind != "category" or column.cells.ordered or not column.cells.is_text:
+        return listed
+    moments = [_moment(label) for label in labels]
+    if None not in moments and len(set(moments)) == len(moments):
+        return sorted(listed, key=lambda i: moments[i] or ())
+    counted = all(len(re.findall(r"\d+", label)) == 1 for label in labels)
+    return listed if counted and len({re.sub(r"\d+", "", bare(t)) for t in labels}) == 1 else None
+
+
+@dataclass(frozen=True)
+class Grouping:
+    codes: Ints
+    """Each row's group in the whole survey, in the order shown; -1 for none."""
+    names: list[str]
+    waves: bool
+
+    @classmethod
+    def of(cls, column: Column, segments: Segments) -> "Grouping":
+        if column.kind == "date":
+            dates = pd.DatetimeIndex(column.dates()).to_period(segments.period[0].upper())
+            codes, periods = pd.factorize(dates, sort=True)
+            form = "%b %Y" if segments.period == "month" else "Q%q %Y"
+            names = list(pd.PeriodIndex(periods).strftime(form))
+        else:
+            codes, labels = column.groups()
+            names = list(labels)
+        if len(names) > MAX_GROUPS:
+            raise LimitError(
+                f"“{segments.by}” has {len(names):,} groups, and the limit is {MAX_GROUPS}. "
+                "Compare by a column such as region, brand or wave."
+            )
+        order = _time_order(column, names)
+        named = bool(_WAVE.search(column.name)) or all(map(_WAVE.match, names))
+        dated = all(_moment(name) and re.search(r"\d", name) for name in names)
+        waves = segments.waves
+        if waves is None:
+            waves = column.kind == "date" or (order is not None and (named or dated))
+        if not waves:
+            return cls(codes.astype(np.int64), names, False)
+        if order is None:
+            order = pd.unique(codes[codes >= 0]).tolist()  # As the file has them.
+        return cls(np.append(np.argsort(order), -1)[codes], [names[i] for i in order], True)
+
+
+def people_in(base: Base, codes: Ints, count: int, rows: np.ndarray | slice = slice(None)) -> Ints:
+    """How many people each group has among these rows of the base; last, those in no group."""
+    pairs = np.unique(codes[rows] % (count + 1) * base.people + base.person[rows])
+    return np.bincount(pairs // base.people, minlength=count + 1)
+
+
+def may_show(people: Ints, least: int) -> np.ndarray:
+    """Which groups' figures may be shown, given `people_in`.
+
+    A figure for the whole, less those shown, is the figure for everyone else. If that would be
+    a few people with a group to their name, the smallest group that could be shown joins them.
+    """
+    shown = people[:-1] >= least
+    unseen = people[:-1][~shown].sum()
+    if shown.any() and unseen and unseen + people[-1] < least:
+        shown[np.flatnonzero(shown)[people[:-1][shown].argmin()]] = False
+    return shown
