@@ -23,6 +23,10 @@ def fix_first() -> None:
         show(priorities.ranked())
 
 
+def move() -> None:
+    what_if.panel(result)
+
+
 def penalty_and_reward() -> None:
     with analysis.working("Fitting the low and high scores"):
         effects = result.penalty_reward
@@ -36,7 +40,7 @@ def penalty_and_reward() -> None:
         show(decisions.penalty_reward_table(result))
 
 
-parts = {"What to fix first": fix_first, "What if": lambda: what_if.panel(result)}
+parts = {"What to fix first": fix_first, "What if": move}
 if not decisions.all_ticks(result.base):
     parts["Penalty and reward"] = penalty_and_reward
 tabs = st.tabs(list(parts), key="priorities", on_change="rerun")

@@ -88,7 +88,7 @@ def with_headings(rows: Iterable[Row]) -> list[Row]:
 
 
 def _series_marks(exhibit: SeriesChart, index: int, shared_lane: bool) -> tuple[Mark, ...]:
-    marks = []
+    marks: list[Mark] = []
     for number, series in enumerate(exhibit.series):
         penalty = exhibit.form == "diverging" and number == 0
         value = series.values[index] or 0.0
@@ -102,8 +102,8 @@ def _series_marks(exhibit: SeriesChart, index: int, shared_lane: bool) -> tuple[
 def lanes(exhibit: Bars | Waterfall | SeriesChart) -> int:
     """How many bars stand side by side in a row.
 
-    A penalty and a reward share a lane, with each one's text on its own side of zero, unless more
-    than a sliver of one lies on the other's side, where it would be hidden.
+    A penalty and a reward share a lane, with each one's text on its own side of zero, unless one
+    reaches far onto the other's side, away from its text.
     """
     if not isinstance(exhibit, SeriesChart):
         return 1
@@ -113,7 +113,7 @@ def lanes(exhibit: Bars | Waterfall | SeriesChart) -> int:
             for side, series in zip((-1, 1), exhibit.series, strict=True)
             for value in series.values
         ]
-        if -min(outward, default=0) <= 0.1 * max(outward, default=0):
+        if -min(outward, default=0) <= 0.3 * max(outward, default=0):
             return 1
     return max(len(exhibit.series), 1)
 

@@ -67,7 +67,7 @@ def lay_out_map(exhibit: Quadrants, font: Font, width: float, height: float) -> 
         return np.array([(x.fraction(a) * width, (1 - y.fraction(b)) * height) for a, b in pairs])
 
     for _ in range(3):
-        covered = _overlaps(corner_boxes, _around(locate(), font.size / 2)).any(axis=1)
+        covered = _overlaps(corner_boxes, _around(locate(), font.size / 2))
         y = y.extended(below=int(covered[2:].any()), above=int(covered[:2].any()))
     spots, split = locate()[:-1], locate()[-1]
 
@@ -77,7 +77,7 @@ def lay_out_map(exhibit: Quadrants, font: Font, width: float, height: float) -> 
     if not board.name_all(names):
         board.clear()
         for index in board.crowded_first():
-            number = [(str(index + 1),)]
+            number: list[tuple[str, ...]] = [(str(index + 1),)]
             if not board.place(index, number, _NEAR):
                 board.place(index, number, _FAR, np.inf)
         for index, point in enumerate(exhibit.points):

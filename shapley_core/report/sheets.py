@@ -55,7 +55,7 @@ def number_format(text: str, value: float) -> str | None:
         return None
 
     def rounds_to(number: float) -> bool:
-        return abs(number - shown) < 0.4999 * 10**-decimals
+        return abs(number - shown) < 0.4999 * 10.0**-decimals
 
     if not rounds_to(value):
         if not (after.startswith("%") and rounds_to(100 * value)):

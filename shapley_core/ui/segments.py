@@ -2,12 +2,13 @@
 
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from shapley_core.analysis.comparison import Comparison
 from shapley_core.analysis.result import Result
-from shapley_core.analysis.spec import Segments
 from shapley_core.report.story.decisions import all_ticks
+from shapley_core.survey import Column
 from shapley_core.ui import state
 from shapley_core.ui.bound import bound
 from shapley_core.ui.picker import GROUPS, Choice, Zone, picker
@@ -21,12 +22,19 @@ def _update(**changes: Any) -> None:
         state.update(segments=segments.with_(**changes))
 
 
+def _period(column: Column) -> str:
+    """Fieldwork of under half a year is cut by month."""
+    if column.kind != "date":
+        return "quarter"
+    dates = pd.Series(column.dates())
+    return "month" if dates.max() - dates.min() < pd.Timedelta(weeks=26) else "quarter"
+
+
 def choose() -> None:
     def change(choice: Choice) -> None:
         by, before = choice.one("by"), state.spec().segments
-        state.update(
-            segments=by and (before.with_(by=by, waves=None) if before else Segments(by=by))
-        )
+        fresh = by and {"by": by, "waves": None, "period": _period(state.prepared()[by])}
+        state.update(segments=fresh and (dict(before or {}) | fresh))
 
     segments = state.spec().segments
     chosen = Choice({"by": (segments.by,) if segments else ()})

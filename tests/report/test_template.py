@@ -44,6 +44,14 @@ def test_the_default_deck_is_wide_and_in_the_products_colours():
         assert f'<a:{name}><a:srgbClr val="{colour}"/>' in theme
 
 
+def test_a_layout_whose_artwork_runs_through_the_headline_is_passed_over():
+    presentation = pptx.Presentation()
+    busy = presentation.slide_layouts.get_by_name("Title Only")
+    templates.add_block(busy.element, (300, 0, 120, 540), templates.Colour("accent1"))
+    (slide,) = slides(deck([MADE["ranking"]], Template.read(templates.saved(presentation))))
+    assert slide.slide_layout.name == "Title and Content"
+
+
 def test_slides_take_the_clients_layouts_footer_and_red(tmp_path):
     path = tmp_path / "client.pptx"
     path.write_bytes(templates.dark())

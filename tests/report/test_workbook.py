@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
-from shapley_core.report.exhibit import Bar, Point
+from shapley_core.report.exhibit import Bar, Cell, Point, Table
 from shapley_core.report.names import safe_name
 from shapley_core.report.sheets import number_format
 from shapley_core.report.tables import as_table
@@ -73,6 +73,12 @@ def test_a_csv_suits_excel_on_windows():
     assert data.count(b"\r\n") == data.count(b"\n") == 8
     read = [(row[0], float(row[1])) for row in csv_rows(ranking)[1:]]
     assert read == [(bar.label, approx(bar.value, rel=1e-5)) for bar in ranking.bars]
+
+
+def test_a_csv_has_plain_numbers_and_leaves_a_missing_one_empty():
+    cells = (Cell("x"), Cell("17%", 100 / 6), Cell("0.000", 2e-5), Cell("–"), Cell("", 1234567))
+    table = Table(key="t", name="T", headline="", columns=tuple("abcde"), rows=(cells,))
+    assert csv_rows(table)[1] == ["x", "16.6667", "0.00002", "", "1234567"]
 
 
 def test_a_csv_disarms_formulas_but_not_negative_numbers():

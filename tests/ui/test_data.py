@@ -71,7 +71,7 @@ def visitor():
 
 def test_a_failed_upload_keeps_the_work(visitor):
     before = visitor.work
-    visitor.upload(b"", "nothing.csv")
+    visitor.upload(b"", "nothing.csv", "another file")
     assert "nothing.csv" in visitor.app.error[0].value
     assert visitor.work is before
     visitor.click("Dismiss")

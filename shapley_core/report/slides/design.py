@@ -124,7 +124,9 @@ def read_design(presentation: Any) -> Design:
         chosen = next((source for source in sources if source.is_plain_form_of(model)), model)
         content = chosen.describe(model.body())
         if content.body.width >= 300 and content.body.height >= 170:
-            cover = max(sources, key=lambda source: (source.cover_fitness(), source is chosen))
+            cover = max(
+                sources, key=lambda s: (s.cover_fitness(), s.is_clear(s.body()), s is chosen)
+            )
             return Design(cover.describe(cover.body()), content)
     raise FileError(
         "The template's layouts leave too little room for a chart. Choose a template that has "
@@ -190,6 +192,7 @@ class _Source:
             and not self.holders
             and self.area(self.title).covers(model.area(model.title))
             and self.paper(model.body()) == model.paper(model.body())
+            and self.is_clear(model.body()) >= model.is_clear(model.body())
         )
 
     def _lineage(self, shape: Any) -> list[Xml]:
@@ -219,7 +222,16 @@ class _Source:
         heads = self.area(self.title).top < 0.2 * self.page.height and not self.cover_fitness()
         roomy = self._main_holder() is not None
         alone = len(self.holders) == roomy
-        return heads, alone or roomy, alone, roomy, self.position[0] == 0, self.type == "obj"
+        usual = self.position[0] == 0, self.type == "obj"
+        return heads, alone or roomy, self.is_clear(self.body()), alone, roomy, *usual
+
+    def is_clear(self, body: Area) -> bool:
+        """Whether the headline and the body can both be kept off all artwork but a backdrop."""
+        artwork = [area for _, area, _ in self._fixed()]
+        rooms = [area.clear_of(artwork) for area in (self.area(self.title), body)]
+        return not any(
+            room.within(art).size and not art.covers(room) for room in rooms for art in artwork
+        )
 
     def cover_fitness(self) -> int:
         kinds = [kind_of(shape) for shape in (self.title, *self.holders)]

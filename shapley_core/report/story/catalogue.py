@@ -13,8 +13,6 @@ from shapley_core.report.story import decisions, details, method, ranking, wordi
 from shapley_core.report.story.segments import SegmentStory
 from shapley_core.report.story.shares import Shares
 
-_ONE_SLIDE = 15
-
 
 @dataclass(frozen=True)
 class Offer:
@@ -73,8 +71,7 @@ class Story:
                 of("What if", lambda r: decisions.what_if(r, r.what_if(self.spec.what_if))),
             )
         if not self.small_group and len(result.penalty_reward):
-            kinds = result.penalty_reward["kind"]
-            telling = len(kinds) <= _ONE_SLIDE or bool((kinds != EVEN).any())
+            telling = bool((result.penalty_reward["kind"] != EVEN).any())
             yield "penalty_reward", of("Penalty and reward", decisions.penalty_reward, telling)
             yield (
                 "penalty_reward_table",

@@ -11,6 +11,7 @@ from shapley_core.report.story.numbers import BLANK, cell
 from shapley_core.report.story.shares import Shares
 
 MAX_LINES = 6
+_LEVELS = {"complete": "**", "conditional": "*"}
 _MEASURES = {
     "first": "Alone",
     "last": "Unique",
@@ -137,7 +138,7 @@ def dominance(result: Result) -> Table:
     def contest(i: int, j: int) -> Cell:
         if i == j:
             return Cell(BLANK)
-        text = wording.sentences(f"{wins[i, j]:.0%}", levels[i, j])
+        text = f"{wins[i, j]:.0%}{_LEVELS.get(levels[i, j], '')}"
         return Cell(text, 100 * wins[i, j], wins[i, j], strong=levels[i, j] == "complete")
 
     complete = int((levels == "complete").sum())
@@ -147,8 +148,9 @@ def dominance(result: Result) -> Table:
         headline=f"In {complete} of {len(order) * (len(order) - 1) // 2} pairs, one driver adds "
         "more than the other in every model",
         footnote=wording.sentences(
-            "The percent of models to which the row adds more than the column. Complete: in all. "
-            "Conditional: on average at every model size. General: on average over all.",
+            "The percent of models to which the row adds more than the column. ** Complete "
+            "dominance: in all. * Conditional: on average at every model size. General dominance "
+            "is the order of the Shapley values.",
             _note(result, by_subset=True),
         ),
         how_to_read="Complete dominance is the strongest sign that one driver outranks another.",
