@@ -8,6 +8,7 @@ import tempfile
 import time
 from contextlib import contextmanager
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from statistics import median
 
@@ -107,7 +108,7 @@ def switches(page):
     return found
 
 
-def job(browser, server, path, outcome, drivers, counts):
+def job(browser, server, path, outcome, drivers, counts, switch=True):
     with opened(browser, server) as (page, _):
         settle(page)
         yield "Upload to picker", upload_to_picker(page, path)
@@ -115,16 +116,16 @@ def job(browser, server, path, outcome, drivers, counts):
             shares, intervals = drop_to_chart(page, outcome, drivers[:count])
             yield f"Drop to chart, {count} drivers", shares
             yield f"Drop to intervals, {count} drivers", intervals
-        for screen, (first, again) in switches(page).items():
+        for screen, (first, again) in switches(page).items() if switch else ():
             yield f"Switch to {screen}", first
             yield f"Switch to {screen} again", again
 
 
-def first_drag(browser, seconds):
+def first_drag(browser, env, seconds):
     """On a new installation, the kernels are compiled while the visitor finds their way."""
     with (
         tempfile.TemporaryDirectory() as cache,
-        serve(env={"NUMBA_CACHE_DIR": cache}) as server,
+        serve(env=env | {"NUMBA_CACHE_DIR": cache}) as server,
         opened(browser, server) as (page, _),
     ):
         start = time.monotonic()
@@ -142,25 +143,34 @@ def first_drag(browser, seconds):
 
 def measure(browser, folder):
     """Each case's name, with its waits."""
-    large = folder / "synthetic.csv"
+    large, short, narrow = (folder / f"{name}.csv" for name in ("large", "short", "narrow"))
     write_export(large, "codes", COLUMNS)
+    write_export(narrow, "codes", COLUMNS // 10)
+    with large.open("rb") as lines:
+        short.write_bytes(b"".join(islice(lines, 1 + ROWS // 10)))
     airline = read_survey(AIRLINE).names[5:17]
     index, *items = (name for names in read_survey(STAFF).batteries.values() for name in names)
-    with serve() as server:  # Leaves the kernels compiled.
+    # As on a second start, whether or not this environment lets Python keep its compiled code.
+    env = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(folder / "compiled")}
+    with serve(env=env) as server, opened(browser, server):
         until_idle(server)
     start = time.monotonic()
-    with serve() as server:
+    with serve(env=env) as server:
         starting = time.monotonic() - start
         with opened(browser, server) as (_, loading):
             yield "Start", [("Command to first screen", starting + loading)]
         until_idle(server)
         run = partial(job, browser, server)
         yield "Airline sample", run(AIRLINE, "Overall rating", airline, [12])
-        yield "Staff sample", run(STAFF, index, items, [20])
+        yield "Staff sample", run(STAFF, index, items, [20], switch=False)
         drivers = [f"Q2_{i}" for i in range(1, 21)]
         yield f"{ROWS:,} × {COLUMNS}", run(large, "Q1_1", drivers, [12, 20])
+        # A tenth of the rows, and of the columns, to show how the waits grow.
+        tenth = partial(run, outcome="Q1_1", drivers=drivers, counts=[20], switch=False)
+        yield f"{ROWS // 10:,} × {COLUMNS}", tenth(short)
+        yield f"{ROWS:,} × {COLUMNS // 10}", tenth(narrow)
     for seconds in FIRST_DRAG_SECONDS:
-        yield "Nothing compiled yet", first_drag(browser, seconds)
+        yield "Nothing compiled yet", first_drag(browser, env, seconds)
 
 
 def run() -> None:

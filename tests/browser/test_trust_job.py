@@ -109,15 +109,15 @@ def export_screen(job):
     job.give("refused template", "template", ".pptx", MARKUP.encode())
     job.give("template", "template", ".pptx", (ASSETS / "template.pptx").read_bytes())
     job.unfold()
-    job.click("one deck per segment")
-    for button in page.get_by_test_id("stDownloadButton").get_by_role("button").all():
-        job.download(button)
+    for name in ("the deck", "per segment", "the workbook", "Save the analysis"):
+        job.download(page.get_by_role("button", name=name).first)
+        settle(page, 150)
 
 
 def refusal(job):
     job.open("Drivers")
     moves.search(job.page, "region")
-    moves.drop(moves.row(job.page, hostile.SEGMENT), "Outcome")
+    moves.drop(moves.row(job.page, hostile.SEGMENT), "Weight")
     job.page.get_by_test_id("stAlertContentError").wait_for()
     job.look("refused analysis")
 

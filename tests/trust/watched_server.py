@@ -33,10 +33,12 @@ def watch(event, arguments):
         if address and address[0] not in {LOOPBACK, "::1", "localhost", None}:
             say("OUTSIDE", event, address)
             raise PermissionError("The tests allow loopback only.")
-    elif event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR):
-        # Python and Numba keep compiled code in __pycache__. A number is a file already open.
-        if not isinstance(arguments[0], int) and "__pycache__" not in str(arguments[0]):
-            say("WROTE", arguments[0])
+    elif event == "open":
+        path, _, flags = arguments
+        # A number is a file already open. Python and Numba keep compiled code in __pycache__.
+        harmless = isinstance(path, int) or "__pycache__" in str(path)
+        if flags & (os.O_WRONLY | os.O_RDWR) and not harmless:
+            say("WROTE", path)
 
 
 def counted(start):
