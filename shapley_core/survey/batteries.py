@@ -8,6 +8,8 @@ from shapley_core.survey.column import Heading
 
 _BRACKETED = re.compile(r"(.*\S)\s*\[([^\[\]]+)\]")
 _SEPARATOR = re.compile(r"\s[-–—|]\s|(?<=[:?.…])-|:\s|(?<=[?…])\s|(?<=\.\.\.)\s")
+_ASIDE = re.compile(r" \(([^\W\d][^()]*)\)$| / ")
+"""Weaker separators, as in "Fun (Apple)" and "Fun / Apple", for a wording that has no other."""
 _ITEM_NAME = re.compile(r"(.+?)(?:[_.]\d+|[_.]?r\d+|\[\w+\]|(?<=\d)_?[a-z])")
 _LONGEST_WORDING = 2000
 
@@ -20,15 +22,17 @@ def stem_and_item(label: str) -> Iterator[tuple[str, str]]:
         yield match[1], match[2]
     for cut in reversed(list(_SEPARATOR.finditer(label))):
         stem, item = label[: cut.start()].rstrip(" :"), label[cut.end() :].lstrip(" -–—")
-        if stem and item:
+        if stem and item and not (match and item == f"[{match[2]}]"):
             yield stem, item
 
 
 def parts_of(label: str) -> list[str]:
     """A wording cut at every separator and square bracket, as in "Q5. [fun] Coke"."""
-    pieces = re.split(r"[\[\]]", label[:_LONGEST_WORDING])
+    label = label[:_LONGEST_WORDING]
+    pieces = re.split(r"[\[\]]", label)
     parts = [part.strip(" :-–—") for piece in pieces for part in _SEPARATOR.split(piece)]
-    return [part for part in parts if part] or [label]
+    parts = [part for part in parts if part]
+    return parts if len(parts) > 1 else [part for part in _ASIDE.split(label) if part] or [label]
 
 
 def headings_of(labels: Mapping[str, str]) -> dict[str, Heading]:

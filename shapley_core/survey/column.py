@@ -10,8 +10,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from shapley_core.errors import ChoiceError, DataError
+from shapley_core.survey.bands import band_starts
 from shapley_core.survey.cells import Cells, Floats, Mask, Rows, Value, small, written
 from shapley_core.survey.dates import from_serials, read_dates
+from shapley_core.survey.numerals import numbered, read_numbers
 from shapley_core.survey.scoring import Kind, Scoring
 from shapley_core.survey.words import counted, natural_key, nearest, quoted, spelling
 
@@ -160,13 +162,26 @@ class Column:
     def find(self, wanted: Sequence[Value]) -> list[Mask]:
         """For each answer, named by value or else by label, which raw values it stands for."""
         places, answers = self.distribution
+        names = [written(answer) for answer in wanted]
+        values, labels = [written(a.value) for a in answers], [a.label for a in answers]
+        numbers = read_numbers([*names, *values], self.cells.comma_file)[0]
+        asked, given = numbers[: len(names)], numbers[len(names) :]
         known: dict[str, int] = {}
         for spell in (written, spelling):
-            for named in ([a.value for a in answers], [a.label for a in answers]):
+            for named in (values, labels):
                 for place, name in enumerate(named):
-                    known.setdefault(spell(written(name)), place)
-        names = [written(answer) for answer in wanted]
-        return [places == known.get(name, known.get(spelling(name), -2)) for name in names]
+                    known.setdefault(spell(name), place)
+
+        def meant(name: str, number: float) -> Sequence[int]:
+            """1 is also "1.0" and "01", or failing that "1 - Poor". IDs are taken as written."""
+            if self.kind != "id" and (same := np.flatnonzero(given == number).tolist()):
+                return list(same)
+            if (place := known.get(name, known.get(spelling(name)))) is not None:
+                return [place]
+            numbered_so = [i for i, value in enumerate(values) if numbered(value)[0] == number]
+            return numbered_so if len(numbered_so) == 1 else []
+
+        return [np.isin(places, meant(*one)) for one in zip(names, asked, strict=True)]
 
     def rows_with(self, wanted: Sequence[Value]) -> Mask:
         """Which rows gave one of these answers."""
@@ -211,6 +226,10 @@ class Column:
             entries.append((Answer("", "Not ticked", blanks, scoring.blank, False), [-1]))
         if not (cells.ordered and cells.is_text):
             entries.sort(key=lambda entry: natural_key(entry[0].value))
+            if self.kind == "category" and cells.is_text:
+                given = [answer.label for answer, _ in entries if not answer.missing]
+                starts = dict(zip(given, band_starts(given) or (), strict=False))
+                entries.sort(key=lambda entry: starts.get(entry[0].label, ()))
         entries.sort(key=lambda entry: (entry[0].missing, entry[0].score or 0))
         places = np.full(len(values) + 1, -1)
         for position, (_, members) in enumerate(entries):
@@ -224,4 +243,5 @@ class Column:
         wording = spelling(self._wording(place))
         if scores is None or self.scoring.missing[place]:
             return wording
-        return (None if self.kind == "number" else wording, scores[place])
+        is_plain = self.kind == "number" or not any(map(str.isalpha, wording))
+        return (None if is_plain else wording, scores[place])

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shapley_core.survey.cells import Floats, Mask, written
+from shapley_core.survey.bands import open_side
+from shapley_core.survey.cells import Mask, written
 from shapley_core.survey.column import Column
 from shapley_core.survey.evidence import Evidence
 from shapley_core.survey.labelled import (
+    beyond_ends,
     is_stray,
     runs_downwards,
     score_codes,
@@ -21,8 +23,8 @@ from shapley_core.survey.scoring import Scoring
 from shapley_core.survey.set_aside import is_identifier, is_serial_date, set_aside
 from shapley_core.survey.words import bare, spelling
 
-_NOT_TICKED = (0, -99)
-"""What survey tools write for a box that was seen and left empty."""
+_SEEN_BUT_EMPTY = -99
+"""What some survey tools write, in place of 0, for a box that was seen and not ticked."""
 
 
 def scored(evidence: Evidence, nearby: Sequence[Evidence] = ()) -> Column:
@@ -58,6 +60,7 @@ class _Decision:
     def __post_init__(self) -> None:
         self.heading, self.cells = self.evidence.heading, self.evidence.cells
         self.numbers, self.counts = self.evidence.numbers, self.cells.counts
+        self.glossary = self.evidence.glossary
         self.words = {p: text for p, text in self.evidence.words.items() if not self.missing[p]}
         self.chosen = ~self.missing & (self.counts > 0)
 
@@ -76,9 +79,9 @@ class _Decision:
 
     def _tick_box(self) -> Scoring | None:
         """One answer, given or not: the option's label or a code, and otherwise a blank."""
-        if (~self.missing).sum() > 5:
+        if len(self.missing) - np.count_nonzero(self.missing) > 5 or len(self.words) > 4:
             return None
-        unticked = ~self.missing & np.isin(self.numbers, _NOT_TICKED)
+        unticked = ~self.missing & ((self.numbers == 0) | (self.numbers == _SEEN_BUT_EMPTY))
         ticked = np.flatnonzero(~self.missing & ~unticked)
         spellings = {spelling(written(value)) for value in self.cells.values[ticked]}
         if len(spellings) != 1 or any(unticked[place] for place in self.words):
@@ -115,19 +118,18 @@ class _Decision:
 
     def _text(self) -> Scoring:
         numeric = ~np.isnan(self.numbers)
-        total = int(self.counts[self.chosen].sum())
         unnumbered = self.chosen & ~numeric
-        if self.cells.ordered and unnumbered.any():
+        if not unnumbered.any():
+            return self._numbered()
+        if self.cells.ordered:
             self.numbers = np.cumsum(~self.missing, dtype=np.float64)
             self.words = {p: self.cells.values[p] for p in np.flatnonzero(~self.missing).tolist()}
             return self._labelled(shown=False)
         plain = self.chosen & numeric
         plain[list(self.words)] = False
-        if not unnumbered.any():
-            return self._numbered()
         if plain.sum() >= 2 and self._place_ends(unnumbered):
             return self._numbered().with_(from_words=True)
-        if self.may_drop and self._only_strays(unnumbered, total):
+        if self.may_drop and self._only_strays(unnumbered):
             self.missing = self.missing | ~numeric
             self.chosen &= numeric
             self.words = {p: text for p, text in self.words.items() if numeric[p]}
@@ -135,7 +137,7 @@ class _Decision:
         return self._worded(plain)
 
     def _worded(self, plain: Mask) -> Scoring:
-        if self.may_drop:
+        if self.may_drop and plain.any():
             codes = plain & ((self.numbers < 0) | (self.numbers >= 66))
             if plain.sum() <= 3 and np.array_equal(codes, plain):
                 self.missing = self.missing | codes
@@ -143,7 +145,10 @@ class _Decision:
         if (places := np.flatnonzero(~self.missing)).size <= MAX_WORDINGS:
             labels, values = self.cells.labels, self.cells.values
             words = {p: labels.get(values[p], values[p]) for p in places.tolist()}
-            scoring = score_words(words, self.counts, self.missing, self._widen, self.may_drop)
+            if found := self.glossary.recognise(frozenset(words.values())):
+                scoring = score_words(
+                    words, found, self.counts, self.missing, self._widen, self.may_drop
+                )
         return scoring or self._unordered()
 
     def _unordered(self) -> Scoring:
@@ -151,8 +156,10 @@ class _Decision:
 
     def _widen(self, scale: Scale) -> Scale:
         """Outside a battery, a neighbour with the very same points shows that none is unchosen."""
-        others = {other.scale for other in self.nearby if other.cells.is_text and other.scale}
-        return scale if scale in others and not self.heading.battery else scale.widened(others)
+        others = frozenset(other.scale for other in self.nearby if other.scale)
+        if scale in others and not self.heading.battery:
+            return scale
+        return self.glossary.widened(scale, others)
 
     def _place_ends(self, unnumbered: Mask) -> bool:
         """Number the worded points of a scale such as "Poor", 2, 3, 4, "Excellent"."""
@@ -177,9 +184,9 @@ class _Decision:
         self.numbers[places] = spots
         return True
 
-    def _only_strays(self, unnumbered: Mask, total: int) -> bool:
+    def _only_strays(self, unnumbered: Mask) -> bool:
         """Whether the text among numbers is no answer, and not a point whose place is unknown."""
-        strays = int(self.counts[unnumbered].sum())
+        strays, total = int(self.counts[unnumbered].sum()), int(self.counts[self.chosen].sum())
         points = self.numbers[self.chosen & ~unnumbered]
         if strays >= total / 2 or (
             len(points) <= len(self.words) - unnumbered.sum() and strays > 1
@@ -191,9 +198,13 @@ class _Decision:
 
     def _numbered(self) -> Scoring:
         """Text in which every answer holds a number."""
+        if not self.words:
+            return self._plain()
+        remarks = self._place_open_ends()
         values, numbers = self.cells.values, self.numbers
         # "4 good" among many a plain "4" is one person's remark, and not that point's label.
-        plain = np.isin(np.arange(len(values)), list(self.words), invert=True)
+        plain = np.ones(len(values), bool)
+        plain[list(self.words)] = False
         self.words = {
             place: text
             for place, text in self.words.items()
@@ -208,7 +219,21 @@ class _Decision:
         elif len(worded) < self.chosen.sum() / 2 and len(values) > MAX_WORDINGS:
             self.words = {}
         scoring = self._coded()
-        return self._unordered() if scoring.kind == "category" else scoring
+        if scoring.kind == "category":
+            return self._unordered()
+        return scoring.with_(remarks=(*remarks, *scoring.remarks))
+
+    def _place_open_ends(self) -> list[str]:
+        """Beside a plain 10, "More than 10" is the next point. Returns a remark on each."""
+        values, numbers, remarks = self.cells.values, self.numbers, []
+        for place in list(self.words):
+            twins = np.flatnonzero(numbers == numbers[place]).tolist()
+            if set(twins) - self.words.keys() and (side := open_side(values[place])):
+                self.numbers = self.numbers.copy()
+                self.numbers[place] += side
+                del self.words[place]
+                remarks.append(f"“{values[place]}” scored as {written(self.numbers[place])}")
+        return remarks
 
     def _coded(self) -> Scoring:
         """Codes go by their labels, unless the labels are only those of a scale's ends."""
@@ -221,14 +246,19 @@ class _Decision:
         if between.sum() >= max(1, len(codes) - 2) or not mostly:
             return self._plain()
         if self.may_drop:
-            off = bare_codes(self.numbers, self.counts, ~self.missing)
-            self.missing = self.missing | (off & unlabelled)
+            self.missing = self.missing | (self._off_scale() & unlabelled)
         return self._labelled(shown=self.cells.is_text and not self.cells.labels)
+
+    def _off_scale(self) -> Mask:
+        if self.numbers is self.evidence.numbers and self.missing is self.evidence.no_answer:
+            return self.evidence.off_scale
+        return bare_codes(self.numbers, self.counts, ~self.missing & ~np.isnan(self.numbers))
 
     def _labelled(self, shown: bool) -> Scoring:
         return score_codes(
             self.numbers,
             self.words,
+            self.glossary.recognise(frozenset(self.words.values())),
             self.missing | np.isnan(self.numbers),
             ordered=self.cells.ordered,
             shown=shown,
@@ -244,7 +274,10 @@ class _Decision:
         if is_serial_date(self.heading, numbers, self.chosen):
             return Scoring("date", missing, np.where(missing, np.nan, numbers))
         if self.may_drop:
-            missing = missing | bare_codes(numbers, self.counts, ~missing)
+            missing = missing | self._off_scale()
+            if len(self.words) >= 2:
+                sides = {place: self.glossary.leaning(text) for place, text in self.words.items()}
+                missing |= beyond_ends(numbers, sides)
         scores = np.where(missing, np.nan, numbers) if missing.any() else numbers
         words = {place: text for place, text in self.words.items() if not missing[place]}
         listed = self.chosen & ~missing
@@ -257,17 +290,17 @@ class _Decision:
             if len(words) < 2 or {points.min(), points.max()} - set(numbers[list(words)]):
                 return scoring
             scoring = scoring.with_(scale=(float(points.min()), float(points.max())))
-        elif set(points) <= {0, 1}:
+        elif (given := set(points.tolist())) <= {0, 1}:
             scoring = Scoring("binary", missing, scores, (0.0, 1.0))
         else:
-            scoring = Scoring("scale", missing, scores, self._ends(points, words))
+            scoring = Scoring("scale", missing, scores, self._ends(given, words))
         if words and runs_downwards(numbers, words, np.array(scoring.scale)):
             return turned_round(scoring, words)
         return scoring
 
-    def _ends(self, points: Floats, words: dict[int, str]) -> tuple[float, float]:
-        if {points.min(), points.max()} <= set(self.numbers[list(words)]):
-            return float(points.min()), float(points.max())
+    def _ends(self, points: set[float], words: dict[int, str]) -> tuple[float, float]:
+        if {min(points), max(points)} <= {self.numbers[place] for place in words}:
+            return min(points), max(points)
         return scale_ends(
             points,
             int(self.counts[self.chosen].sum()),

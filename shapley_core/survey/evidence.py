@@ -1,17 +1,19 @@
 """What a column's distinct values say, before anything is decided about them."""
 
-import re
 from collections.abc import Callable
 from functools import cached_property
+from math import isnan
 
 import numpy as np
 
+from shapley_core.survey.bands import open_side
 from shapley_core.survey.cells import Cells, Floats, Mask
 from shapley_core.survey.column import Heading
-from shapley_core.survey.lexicon import means_missing, means_unsure
-from shapley_core.survey.numerals import has_digits, numbered, read_numbers
+from shapley_core.survey.glossary import Glossary
+from shapley_core.survey.lexicon import means_unsure
+from shapley_core.survey.numerals import numbered, read_numbers
 from shapley_core.survey.ratings import bare_codes, is_rating
-from shapley_core.survey.scales import MAX_WORDINGS, Scale, leaning, recognise
+from shapley_core.survey.scales import MAX_WORDINGS, Scale
 
 _SAMPLE = 300
 
@@ -19,8 +21,10 @@ _SAMPLE = 300
 class Evidence:
     """What a column's distinct values say, each as a number, some words or both."""
 
-    def __init__(self, heading: Heading, load: Callable[[], Cells]) -> None:
-        self.heading, self._load = heading, load
+    def __init__(
+        self, heading: Heading, load: Callable[[], Cells], glossary: Glossary | None = None
+    ) -> None:
+        self.heading, self._load, self.glossary = heading, load, glossary or Glossary()
 
     @cached_property
     def cells(self) -> Cells:
@@ -34,23 +38,18 @@ class Evidence:
             numbers = (
                 cells.values if cells.values.dtype.kind == "f" else np.zeros(len(cells.values))
             )
+        elif len(cells.values) <= MAX_WORDINGS:
+            texts = cells.values.tolist()
+            read, remark = self.glossary.numbers_and_words(frozenset(texts), cells.comma_file)
+            numbers = np.array([read[text][0] for text in texts], np.float64)
+            words = {place: read[text][1] for place, text in enumerate(texts)}
         else:
-            numbers, sample = np.full(len(cells.values), np.nan), cells.values[:_SAMPLE].tolist()
-            if has_digits(sample):
-                numbers[:_SAMPLE], remark = read_numbers(sample, cells.comma_file)
-                if len(numbers) > _SAMPLE and np.isfinite(numbers).sum() > _SAMPLE / 2:
-                    numbers, remark = read_numbers(cells.values, cells.comma_file)
-            worded = np.isnan(numbers)
-            if worded.sum() > _SAMPLE:
-                worded &= cells.counts > 1  # one-off answers among so many are open text or IDs
-            words = {place: cells.values[place] for place in np.flatnonzero(worded).tolist()}
-            if len(words) <= MAX_WORDINGS:
-                for place, text in words.items():
-                    numbers[place], words[place] = numbered(text)
+            numbers, words, remark = _many_texts(cells)
         if cells.labels:
             labelled = enumerate(cells.values.tolist())
+            words = {place: text for place, text in words.items() if text}
             words |= {i: cells.labels[value] for i, value in labelled if value in cells.labels}
-            numbers = _numbers_in_labels(numbers, words)
+            numbers = _numbers_in_labels(numbers, words, self.glossary)
         return numbers, {place: text for place, text in words.items() if text}, remark
 
     @property
@@ -71,49 +70,84 @@ class Evidence:
         """The values that are declared missing, or whose words say that they are no answer."""
         numbers, words, cells = self.numbers, self.words, self.cells
         missing = np.isinf(numbers)
-        missing[[place for place, text in words.items() if means_missing(text)]] = True
-        codes = numbers[~missing & ~np.isnan(numbers)] if words else ()
-        for place in (place for place in words if missing[place]):
-            midpoint = len(codes) > 1 and 2 * numbers[place] == min(codes) + max(codes)
-            missing[place] = not (
-                (midpoint and means_unsure(words[place])) or _is_region(words[place], words)
-            )
+        said = [place for place, text in words.items() if self.glossary.means_missing(text)]
+        if said:
+            missing[said] = True
+            codes = numbers[~missing & ~np.isnan(numbers)].tolist()
+            others = frozenset(text for place, text in words.items() if not missing[place])
+            for place in said:
+                midpoint = len(codes) > 1 and 2 * numbers[place] == min(codes) + max(codes)
+                missing[place] = not (
+                    (midpoint and means_unsure(words[place]))
+                    or self.glossary.is_answer_beside(words[place], others)
+                )
         if cells.declared_missing:
             missing |= [value in cells.declared_missing for value in cells.values.tolist()]
         return missing
 
     @cached_property
-    def ratings(self) -> Floats:
+    def off_scale(self) -> Mask:
+        """The bare codes that stand for no answer, going by the other numbers."""
+        valid = ~self.no_answer & ~np.isnan(self.numbers)
+        off = bare_codes(self.numbers, self.cells.counts, valid)
+        for place in (place for place in self.words if off[place]):
+            off[place] = not open_side(self.words[place])  # "97 or older" is an age
+        return off
+
+    @cached_property
+    def ratings(self) -> list[float]:
         """The numbers that were given as answers, for columns nearby to compare with."""
         if self.cells.codes is None or self.cells.values.dtype.kind == "M":
-            return np.empty(0)
-        valid = ~self.no_answer & ~np.isnan(self.numbers) & (self.cells.counts > 0)
-        return self.numbers[valid & ~bare_codes(self.numbers, self.cells.counts, valid)]
+            return []
+        given = ~(self.no_answer | np.isnan(self.numbers) | self.off_scale)
+        return list(self.numbers[given & (self.cells.counts > 0)].tolist())
 
     @cached_property
     def rated(self) -> tuple[float, float] | None:
         """The lowest and highest answer, if they are ratings from 0 or 1 up to 3 or more."""
         given = self.ratings
-        rated = is_rating(given) and given.min() >= 0 and given.max() > 2
-        return (float(given.min()), float(given.max())) if rated else None
+        rated = is_rating(given) and min(given) >= 0 and max(given) > 2
+        return (min(given), max(given)) if rated else None
 
     @cached_property
     def scale(self) -> Scale | None:
-        """The worded scale of the answers, for columns nearby to compare with."""
-        found = recognise({text for i, text in self.words.items() if not self.no_answer[i]})
+        """The worded scale of answers given as text, for columns nearby to compare with."""
+        if not self.cells.is_text or len(self.words) > 2 * MAX_WORDINGS:
+            return None
+        answers = frozenset(text for i, text in self.words.items() if not self.no_answer[i])
+        found = self.glossary.recognise(answers)
         return found.scale if found else None
 
 
-def _numbers_in_labels(codes: Floats, words: dict[int, str]) -> Floats:
+def _many_texts(cells: Cells) -> tuple[Floats, dict[int, str], str | None]:
+    """Numbers and words among many distinct texts. The first few show whether to read them all."""
+    numbers = np.full(len(cells.values), np.nan)
+    numbers[:_SAMPLE], remark = read_numbers(cells.values[:_SAMPLE], cells.comma_file)
+    if len(numbers) > _SAMPLE and np.isfinite(numbers).sum() > _SAMPLE / 2:
+        numbers, remark = read_numbers(cells.values, cells.comma_file)
+    worded = np.isnan(numbers)
+    if worded.sum() > _SAMPLE:
+        worded &= cells.counts > 1  # one-off answers among so many are open text or IDs
+    words = {place: cells.values[place] for place in np.flatnonzero(worded).tolist()}
+    if len(words) <= MAX_WORDINGS:
+        for place, text in words.items():
+            numbers[place], words[place] = numbered(text)
+    return numbers, words, remark
+
+
+def _numbers_in_labels(codes: Floats, words: dict[int, str], glossary: Glossary) -> Floats:
     """Where code 1 is labelled "0" and code 11 "10", the label's number is the answer.
 
     Takes those numbers out of `words`.
     """
-    split = {place: numbered(text) for place, text in words.items()}
-    shown = {p: n for p, (n, text) in split.items() if not np.isnan(n) and not means_missing(text)}
-    only_numbers = sum(not split[place][1] for place in shown)
-    words |= {p: text for p, (n, text) in split.items() if n == codes[p] or only_numbers >= 2}
-    if only_numbers < 2:
+    split = {place: glossary.numbered(text) for place, text in words.items()}
+    shown = {
+        p: n for p, (n, text) in split.items() if not (isnan(n) or glossary.means_missing(text))
+    }
+    points = sum(not split[p][1] or glossary.leaning(split[p][1]) != 0 for p in shown)
+    is_scale = points >= 2 and len(set(shown.values())) == len(shown)
+    words |= {p: text for p, (n, text) in split.items() if n == codes[p] or is_scale}
+    if not is_scale:
         return codes
     numbers = codes.copy()
     for direction in (1, -1):
@@ -123,12 +157,3 @@ def _numbers_in_labels(codes: Floats, words: dict[int, str]) -> Floats:
             break
     numbers[list(shown)] = list(shown.values())
     return numbers
-
-
-def _is_region(text: str, words: dict[int, str]) -> bool:
-    """Beside EMEA and APAC, NA is North America; beside SE and FI, DK is Denmark."""
-    if not re.fullmatch("[A-Z]{2}", text):
-        return False
-    others = [other for other in words.values() if not means_missing(other)]
-    codes = [other for other in others if re.fullmatch("[A-Z]{2,5}", other) and not leaning(other)]
-    return len(codes) > max(1, len(others) / 2)

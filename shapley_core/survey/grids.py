@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from shapley_core.survey.batteries import parts_of
 from shapley_core.survey.preparation import Stack
@@ -21,6 +22,8 @@ _INDEXED = re.compile(r"([A-Za-z]+\d*[a-z]?)(?:[_.#]?[rc]?(\d+))?[_.rc]+(\d+)")
 _MIN_QUESTIONS = 3
 """An outcome and two drivers."""
 _CANDIDATES = 4
+_SENTENCE = 4
+"""So many words that every brand shares are a question's, and no part of their names."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,8 @@ def find_grid(survey: Survey) -> Stack | None:
     labels = {name: survey.label(name) for name in survey.names}
     labels = {name: label for name, label in labels.items() if not is_no_brand(label)}
     grids = _grids(_slots({name: parts_of(text) for name, text in labels.items()}))
-    if grid := _best(survey, (_with_worded_questions(grid, survey, labels) for grid in grids)):
+    worded = (_with_worded_questions(_with_short_brands(grid), survey, labels) for grid in grids)
+    if grid := _best(survey, worded):
         return _stack(grid)
     indexed = {n: [p for p in m.groups() if p] for n in labels if (m := _INDEXED.fullmatch(n))}
     others = [name for name in labels if name not in indexed]
@@ -130,6 +134,25 @@ def _forms(survey: Survey, columns: Mapping[str, str]) -> Counter[tuple[bool, bo
         (c.kind == "binary", bool(c.scale and c.scale[1] <= 7), c.scoring.scores is None)
         for c in answered
     )
+
+
+def _with_short_brands(grid: _Grid) -> _Grid:
+    """Where a whole question names the brand, as "How do you rate Apple?" does, only the brand."""
+    split = [re.findall(r"\w+|\W", brand) for brand in grid.brands]
+    start = _in_common(split)
+    end = _in_common([pieces[start:][::-1] for pieces in split])
+    brands = ["".join(pieces[start : len(pieces) - end]).strip() for pieces in split]
+    shared = "".join([*split[0][:start], *split[0][len(split[0]) - end :]]) if split else ""
+    if len(shared.split()) < _SENTENCE or len(set(brands) - {""}) < len(brands):
+        return grid
+    short = dict(zip(grid.brands, brands, strict=True))
+    questions = {t: {short[b]: name for b, name in c.items()} for t, c in grid.questions.items()}
+    return _Grid(brands, questions)
+
+
+def _in_common(lists: list[list[str]]) -> int:
+    """How many pieces all the lists start with."""
+    return len(list(takewhile(lambda pieces: len(set(pieces)) == 1, zip(*lists, strict=False))))
 
 
 def _with_worded_questions(grid: _Grid, survey: Survey, labels: Mapping[str, str]) -> _Grid:

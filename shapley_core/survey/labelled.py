@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Callable, Mapping
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,8 @@ from shapley_core.survey.words import bare, quoted
 Words = Mapping[int, str]
 """The wording of each answer that is not missing, by its place among the column's values."""
 
+_USUAL_ENDS = ((1, 5), (1, 7), (1, 10), (0, 10), (0, 100))
+
 
 def is_stray(count: int, total: int) -> bool:
     """Whether so few answers can be slips of the hand, rather than a point that we don't know."""
@@ -23,20 +26,18 @@ def is_stray(count: int, total: int) -> bool:
 
 def score_words(
     words: Words,
+    found: Recognised,
     counts: NDArray[Any],
     missing: Mask,
     widen: Callable[[Scale], Scale],
     may_drop: bool,
 ) -> Scoring | None:
     """Text answers as points of a known scale; None if they are not one."""
-    found = recognise(set(words.values()))
-    if found is None:
-        return None
     total = int(counts[~missing].sum())
     known = {place: found.degrees[w] for place, w in words.items() if w in found.degrees}
-    spellings = {bare(words[place]): place for place in known}
     missing, wordings, remarks, unknown = missing.copy(), {}, [], []
-    for place in words.keys() - known.keys():
+    for place in sorted(words.keys() - known.keys()):
+        spellings = {bare(words[p]): p for p in known if p not in wordings}
         close = difflib.get_close_matches(bare(words[place]), spellings, n=1, cutoff=0.85)
         if close and is_stray(counts[place], total):
             meant = spellings[close[0]]
@@ -81,29 +82,36 @@ def _on_points(degrees: Mapping[int, int], scale: Scale, missing: Mask, words: W
 
 
 def score_codes(
-    codes: Floats, words: Words, missing: Mask, *, ordered: bool, shown: bool, may_drop: bool
+    codes: Floats,
+    words: Words,
+    found: Recognised | None,
+    missing: Mask,
+    *,
+    ordered: bool,
+    shown: bool,
+    may_drop: bool,
 ) -> Scoring:
     """Codes that all, or nearly all, have labels.
 
     `ordered`: the file says that the codes run in order. `shown`: respondents saw the numbers.
     """
-    found = recognise(set(words.values()))
     known = {p: found.degrees[w] for p, w in words.items() if found and w in found.degrees}
     if found and may_drop:
         missing = missing | _off_scale(codes, words, known, found)
     valid = np.flatnonzero(~missing).tolist()
-    steps = np.diff([known[place] for place in sorted(known, key=codes.__getitem__)])
-    rising, falling = bool(np.all(steps >= 0)), bool(np.all(steps <= 0))
-    even = len(set(np.diff(np.unique(codes[valid])))) == 1
+    degrees = [known[place] for place in sorted(known, key=codes.__getitem__)]
+    rising, falling = degrees == sorted(degrees), degrees == sorted(degrees, reverse=True)
+    distinct = sorted(set(codes[valid].tolist()))
+    even = len({high - low for low, high in pairwise(distinct)}) == 1
 
     if found and len(known) == len(valid) and len(found.scale.degrees) > 1:
         points, size = found.scale.points()
-        if size == 2 or not (even or shown) or len(found.scale.degrees) != len(set(codes[valid])):
+        if size == 2 or not (even or shown) or len(found.scale.degrees) != len(distinct):
             scoring = _on_points(known, found.scale, missing, words)
             same = np.array_equal(codes[valid], np.asarray(scoring.scores)[valid])
             return scoring.with_(remarks=(), from_words=False) if same else scoring
         if not (rising or falling):
-            ladder = dict(zip(sorted(points), np.unique(codes[valid]), strict=True))
+            ladder = dict(zip(sorted(points), distinct, strict=True))
             scores = np.full(len(codes), np.nan)
             scores[valid] = [ladder[known[place]] for place in valid]
             remark = "scored by its labels, as its codes are not in their order"
@@ -131,6 +139,18 @@ def _off_scale(codes: Floats, words: Words, known: Mapping[int, int], found: Rec
     return off
 
 
+def beyond_ends(codes: Floats, sides: Mapping[int, int]) -> Mask:
+    """Codes outside a usual scale whose two ends are labelled. `sides`: how each label leans."""
+    leaning_at = {float(codes[place]): side for place, side in sides.items() if side}
+    low, high = min(leaning_at, default=0), max(leaning_at, default=0)
+    # Unlabelled codes that carry on past the last label show that it is not the end.
+    unlabelled = set(codes.tolist()) - {float(codes[place]) for place in sides}
+    runs_on = high + 1 in unlabelled and high + 2 in codes
+    if (low, high) not in _USUAL_ENDS or leaning_at[low] == leaning_at[high] or runs_on:
+        return np.zeros(len(codes), bool)
+    return (codes < low) | (codes > high)
+
+
 def _unknown_order(codes: Floats, words: Words, missing: Mask, ordered: bool) -> Scoring:
     low, high = min(words, key=codes.__getitem__), max(words, key=codes.__getitem__)
     is_denial = bare(words[low]).endswith(f" {bare(words[high])}")  # "NO TO: Fun" and "Fun"
@@ -148,7 +168,8 @@ def _unknown_order(codes: Floats, words: Words, missing: Mask, ordered: bool) ->
 
 def _by_codes(codes: Floats, missing: Mask) -> Scoring:
     scores = np.where(missing, np.nan, codes)
-    return Scoring("scale", missing, scores, (float(np.nanmin(scores)), float(np.nanmax(scores))))
+    ends = float(np.fmin.reduce(scores)), float(np.fmax.reduce(scores))
+    return Scoring("scale", missing, scores, ends)
 
 
 def runs_downwards(codes: Floats, words: Words, ends: Floats) -> bool:

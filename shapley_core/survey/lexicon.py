@@ -18,6 +18,11 @@ MILD = 20
 _LONGEST_ANSWER = 120
 _LONGEST_TERM = 5
 _NO_VALUE = re.compile(r"[-–—.?*_]|\.\.\.|#[A-ZÄÖÜ/0¡¿]+[!?]?|[-+]?(?i:inf|infinity)")
+_DRESSING = re.compile(
+    r"</?[a-z][^<>]*>|&nbsp;|^\(?[a-g][.)] (?=\w\w)"
+    r"|[(\[](?:do not read(?: out)?|vol\.?|volunteered|spontaneous|spontan[eé]?)[)\]]",
+    re.IGNORECASE,
+)
 _ROLES = ("neither", "negations", "at_all", "yes", "fillers")
 
 
@@ -115,36 +120,33 @@ class Lexicon:
 _SILENT = ("fillers", "yes")
 
 
-def _load(name: str) -> dict[str, Any]:
+@cache
+def wordings(name: str) -> dict[str, Any]:
+    """The data in one file of wordings/."""
     return tomllib.loads((files(__package__) / "wordings" / f"{name}.toml").read_text("utf-8"))
 
 
-def _entries(listed: str) -> list[str]:
+def entries(listed: str) -> list[str]:
+    """The bare entries of a list in the wordings."""
     return [bare(entry) for entry in listed.split("|")]
 
 
-@cache
-def _wordings() -> tuple[dict[str, Any], ...]:
-    return tuple(_load(language) for language in LANGUAGES)
-
-
-@cache
 def ladders() -> dict[str, list[list[int]]]:
     """The usual scales that are not symmetrical, by topic."""
-    return _load("ladders")
+    return wordings("ladders")
 
 
 @cache
 def lexicons() -> tuple[Lexicon, ...]:
     """One lexicon per language."""
-    return tuple(_lexicon(data) for data in _wordings())
+    return tuple(_lexicon(wordings(language)) for language in LANGUAGES)
 
 
 def _lexicon(data: dict[str, Any]) -> Lexicon:
-    points = {entry: [Reading(0)] for entry in _entries(data["middle"])}
+    points = {entry: [Reading(0)] for entry in entries(data["middle"])}
     for topic, degrees in data["points"].items():
         for degree, listed in degrees.items():
-            for entry in _entries(listed):
+            for entry in entries(listed):
                 points.setdefault(entry, []).append(Reading(int(degree), topic, form=entry))
     poles = [
         (entry, topic, bool(low))
@@ -153,22 +155,33 @@ def _lexicon(data: dict[str, Any]) -> Lexicon:
         for entry in listed.split("|")
     ]
     return Lexicon(
-        roles={entry: role for role in _ROLES for entry in _entries(data[role])},
+        roles={entry: role for role in _ROLES for entry in entries(data[role])},
         intensifiers={
             entry: int(degree)
             for degree, listed in data["intensifiers"].items()
-            for entry in _entries(listed)
+            for entry in entries(listed)
         },
         stems={bare(entry): (topic, low) for entry, topic, low in poles},
         open_stems=tuple(bare(entry) for entry, _, _ in poles if entry.endswith("*")),
         points=points,
-        prefixes=tuple(_entries(data["prefixes"])),
+        prefixes=tuple(entries(data["prefixes"])),
     )
 
 
 def readings(answer: str, lexicon: Lexicon) -> list[Reading]:
     """The ways to read an answer in one language, the likeliest first."""
-    return list(lexicon.readings(bare(answer))) if len(answer) <= _LONGEST_ANSWER else []
+    if len(answer) > _LONGEST_ANSWER:
+        return []
+    opening, _, rest = answer.partition(",")
+    if lexicon.roles.get(bare(opening)) == "negations":  # "No, disagree" is no double negative
+        low = [reading for reading in lexicon.readings(bare(rest)) if reading.low_pole]
+        return low or list(lexicon.readings(_wording(answer)))
+    return list(lexicon.readings(_wording(answer)))
+
+
+def _wording(answer: str) -> str:
+    """An answer's own words: without markup, a letter before it or a note to the interviewer."""
+    return bare(_DRESSING.sub(" ", answer))
 
 
 @cache
@@ -176,12 +189,14 @@ def _pattern(*keys: str) -> re.Pattern[str]:
     """Matches a whole answer made of the listed phrases, with nothing but fillers around them."""
     phrases = {
         re.escape(bare(entry)) + (" .+" if entry.strip().endswith("*") else "")
-        for data in _wordings()
+        for data in map(wordings, LANGUAGES)
         for key in keys
         for entry in data[key].split("|")
     }
     phrase = "|".join(sorted(phrases, key=len, reverse=True))
-    filler = "|".join({entry for data in _wordings() for entry in _entries(data["fillers"])})
+    filler = "|".join(
+        {entry for data in map(wordings, LANGUAGES) for entry in entries(data["fillers"])}
+    )
     return re.compile(f"(?:(?:(?:{filler}) ){{0,3}}(?:{phrase})(?: |$)){{1,4}}(?:{filler})?")
 
 
@@ -190,7 +205,7 @@ def means_missing(answer: str) -> bool:
     if len(answer) > _LONGEST_ANSWER:
         return False
     return bool(
-        _NO_VALUE.fullmatch(answer) or _pattern("missing", "unsure").fullmatch(bare(answer))
+        _NO_VALUE.fullmatch(answer) or _pattern("missing", "unsure").fullmatch(_wording(answer))
     )
 
 

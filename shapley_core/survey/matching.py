@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from shapley_core.record import Record
@@ -11,7 +11,7 @@ from shapley_core.survey.cells import written
 from shapley_core.survey.column import Column
 from shapley_core.survey.scoring import Kind
 from shapley_core.survey.survey import Survey
-from shapley_core.survey.words import bare
+from shapley_core.survey.words import bare, quoted
 
 Status = Literal["missing", "renamed", "reworded", "rescaled"]
 
@@ -73,7 +73,35 @@ def match_columns(outlines: Mapping[str, Outline], survey: Survey) -> tuple[Matc
     """What became of each outlined column, leaving out those that are unchanged."""
     found = find_columns({name: old.label for name, old in outlines.items()}, survey)
     matches = (describe(name, old, found[name], survey) for name, old in outlines.items())
-    return tuple(match for match in matches if match)
+    return told_together(filter(None, matches), outlines, survey)
+
+
+def told_together(
+    matches: Iterable[Match], outlines: Mapping[str, Outline], survey: Survey
+) -> tuple[Match, ...]:
+    """Columns that changed in the same way, as a reworded attribute's do, share one sentence."""
+    listed = list(matches)
+    alike: dict[object, list[Match]] = {}
+    for match in listed:
+        alike.setdefault(_change(match, outlines[match.name], survey), []).append(match)
+    sentences: dict[str, str] = {}
+    for first, *rest in alike.values():
+        likewise = f" Likewise {quoted([match.name for match in rest], 3)}." if rest else ""
+        sentences |= {match.name: first.sentence + likewise for match in (first, *rest)}
+    return tuple(replace(match, sentence=sentences[match.name]) for match in listed)
+
+
+def _change(match: Match, old: Outline, survey: Survey) -> object:
+    """What changed, leaving out the parts of the wording that did not, such as the brand."""
+    name = match.found or match.name
+    if name not in survey.headings:
+        return match.name
+    new = Outline.of(survey[name])
+    was, now = (frozenset(map(bare, parts_of(one.label))) for one in (old, new))
+    scales = (old.holds(), new.holds()) if match.status == "rescaled" else None
+    if was == now and (not scales or name != match.name):
+        return match.name
+    return match.status, was - now, now - was, scales
 
 
 def find_columns(labels: Mapping[str, str], survey: Survey) -> dict[str, str | None]:

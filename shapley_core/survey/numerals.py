@@ -1,7 +1,6 @@
 """Numbers written as text: decimal commas, thousands, percentages, and numbers inside labels."""
 
 import re
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -21,6 +20,8 @@ _POINT, _COMMA = _WITH_MARK.format(d=".", t=","), _WITH_MARK.format(d=",", t="."
 
 _NUMBER = r"[-+]?\d{1,6}"
 _FIRST = re.compile(rf"[(\[]?({_NUMBER})(?:[)\]]|\s*[-–—=:.]|\s|(?=[^\W\d]{{3}}))[\s\-–—=:]*(\D*)")
+_OUT_OF = re.compile(r"(\d{1,3})(?:\+| ?(?:/|out of|of|von|sur|de|su|van) ?(?:5|7|10|100))")
+_STARS = re.compile("[★⭐][★⭐☆\ufe0f ]*")
 _LAST = re.compile(
     rf"(\D*?)(?:\s*[(\[]|\s+[-–—=:]\s+|\s*[=:]\s*|\s+|(?<=\w\w\w)-?)({_NUMBER})[)\]]?"
 )
@@ -40,6 +41,8 @@ def read_numbers(texts: Any, comma_file: bool = False) -> tuple[Floats, str | No
             pass
     array = pc.replace_substring(pc.utf8_normalize(array, "NFKC"), "−", "-")
     array = pc.replace_substring_regex(array, _DRESSING, "")
+    if _matches(array, _POINT).any():  # among plain numbers, brackets are an accountant's minus
+        array = pc.replace_substring_regex(array, r"^\([$€£]?([\d.,]+)\)$", r"-\1")
     if (spaced := _matches(array, _SPACED)).any():
         array = pc.if_else(spaced, pc.replace_substring_regex(array, "[ '’]", ""), array)
     as_point, as_comma = _read(array, _POINT, ",", "."), _read(array, _COMMA, ".", ",")
@@ -84,18 +87,17 @@ def _floats(array: Any) -> Floats:
 
 
 def numbered(label: str) -> tuple[float, str]:
-    """The number in "10 - Extremely likely" or "Good (4)", or NaN; and the words beside it."""
+    """The number in "10 - Extremely likely", "Good (4)" or "4/5", or NaN; and the words with it."""
     label = " ".join(label.replace("−", "-").split())
     if len(label) <= 200:
         if re.fullmatch(_NUMBER, label):
             return float(label), ""
+        if match := _OUT_OF.fullmatch(label):
+            return float(match[1]), ""
+        if _STARS.fullmatch(label):
+            return float(label.count("★") + label.count("⭐")), ""
         if match := _FIRST.fullmatch(label):
             return float(match[1]), match[2].strip(" ()[]")
         if match := _LAST.fullmatch(label):
             return float(match[2]), match[1]
     return np.nan, label
-
-
-def has_digits(texts: Sequence[str]) -> bool:
-    """Whether any of the texts could hold a number."""
-    return bool(re.search(r"\d", "".join(texts)))

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Set
 from typing import Any
 
 import numpy as np
@@ -11,9 +11,14 @@ from numpy.typing import NDArray
 from shapley_core.survey.cells import Floats, Mask
 
 USUAL_TOPS = (5, 7, 10)
-_CODES = (97, 98, 99, 997, 998, 999, 9997, 9998, 9999, 99998, 99999, 999999, 9999999)
-_RATING_CODES = (66, 77, 88, 96, 666, 777, 888, 996, 8888)
-_NEGATIVE_CODES = (-66, -77, -88, -97, -98, -99, -997, -998, -999, -9998, -9999, -99999)
+_CODES = frozenset((97, 98, 99, 997, 998, 999, 9997, 9998, 9999, 99998, 99999, 999999, 9999999))
+_NEGATIVE_CODES = frozenset((-66, -77, -88, -97, -98, -99, -997, -998, -999, -9998, -9999, -99999))
+_SMALL_CODES = frozenset((-7, -8, -9))
+FAR_CODES = _CODES | _NEGATIVE_CODES | {66, 77, 88, 96, 666, 777, 888, 996, 8888}
+"""Beside ratings, these stand for no answer however few the answers are."""
+_POINTS = frozenset(range(-5, 12))
+_FEW = 120
+"""More distinct numbers than this are not ratings with some codes and slips."""
 _FAR = 5
 """A code is off the scale when it is this many times any real answer."""
 _ENOUGH = 50
@@ -21,66 +26,113 @@ _ENOUGH = 50
 _RECOMMEND = re.compile(r"recomm|recomend|empfehl|raccomand|consigl|aanbevel|\bnps\b", re.I)
 
 
-def is_rating(points: Floats) -> bool:
+Tally = dict[float, int]
+"""How many people gave each number."""
+
+
+def is_rating(points: Collection[float]) -> bool:
     """Whether these could all be points of a rating scale."""
-    if not len(points) or points.min() < -5 or points.max() > 11:
-        return False
-    return bool(np.all(points == np.round(points)))
+    return len(points) > 0 and all(point in _POINTS for point in points)
 
 
 def bare_codes(numbers: Floats, counts: NDArray[Any], valid: Mask) -> Mask:
     """Which numbers lie so far off the scale that they stand for no answer, or are slips."""
     chosen = valid & (counts > 0)
-    far = np.zeros(len(numbers), bool)
-    outside = np.flatnonzero(valid & ((numbers >= 66) | (numbers <= -66)))
-    far[outside] = np.isin(numbers[outside], (*_CODES, *_RATING_CODES, *_NEGATIVE_CODES))
-    rest = numbers[chosen & ~far]
-    if not len(rest):
-        return far & (numbers < 0)
-    if len(rest) <= 100:
-        is_short = rest.min() >= 0 and rest.max() <= 7
-        near = far if is_short else _near_codes(numbers, counts, chosen & ~far)
-        if is_rating(numbers[chosen & ~far & ~near]):
-            return far | near
-    reach = _FAR * np.abs(rest).max()
-    codes = numbers[far]
-    far[far] = np.where(
-        codes < 0, (rest.min() >= 0) | (-codes > reach), np.isin(codes, _CODES) & (codes > reach)
-    )
-    return far
+    given, codes = numbers[chosen], None
+    if len(given) <= _FEW:
+        tally: Tally = {}
+        for number, count in zip(given.tolist(), counts[chosen].tolist(), strict=True):
+            tally[number] = tally.get(number, 0) + count
+        codes = _beside_ratings(tally)
+    if codes is None:
+        codes = _beside_quantities(given, counts[chosen])
+    if len(numbers) > _FEW:
+        return valid & np.isin(numbers, list(codes))
+    listed: Mask = np.array([number in codes for number in numbers.tolist()], bool)
+    return valid & listed
 
 
-def _near_codes(numbers: Floats, counts: NDArray[Any], chosen: Mask) -> Mask:
-    """Codes such as -1 and 9, and slips such as 55, beside a scale that clearly ends."""
-    total = counts[chosen].sum()
-    for top in USUAL_TOPS:
-        inside = chosen & (numbers >= 0) & (numbers <= top)
-        at_top = counts[inside & (numbers == top)].sum()
-        at_end = counts[inside & (numbers >= top - 1)].sum()
-        if inside.sum() < 3 or not at_end:
+def _beside_ratings(tally: Tally) -> Set[float] | None:
+    """The numbers that are no answer if the others are ratings; None if they are not."""
+    rest = {number: n for number, n in tally.items() if number not in FAR_CODES}
+    if not rest:
+        return _NEGATIVE_CODES
+    codes = _below_scale(rest)
+    codes |= _above_scale({number: n for number, n in rest.items() if number not in codes})
+    return FAR_CODES | codes if is_rating(rest.keys() - codes) else None
+
+
+def _below_scale(tally: Tally) -> set[float]:
+    """Codes such as -1 and -9, where the scale cannot be one that runs from -3 to 3 or the like."""
+    below = {number for number in tally if number < 0}
+    points = [number for number in tally if 0 <= number <= 10]
+    if not below or len(points) < 2:
+        return set()
+    near, top = below - _SMALL_CODES, max(points)
+    enough = sum(tally.values()) >= _ENOUGH
+    from_one = min(points) > 0 and top >= 4 and near <= {-1, -2, -3} and enough
+    # A change in some score tails off below zero; a code does not.
+    apart = (min(points) == 1 and top in USUAL_TOPS) or (top == 10 and 0 in tally)
+    minus_one = near == {-1} and apart and tally[-1] >= tally.get(0, 0)
+    return below if not near or from_one or minus_one else set()
+
+
+def _above_scale(tally: Tally) -> set[float]:
+    """Codes such as 8 and 9, and slips such as 55, past a gap where the scale clearly ends."""
+    total = sum(tally.values())
+    for top in range(1, 11) if total >= _ENOUGH else ():
+        if top not in tally or top + 1 in tally:
             continue
-        low = numbers[inside].min()
-        codes = chosen & (np.isin(numbers, (-7, -8, -9)) | ((numbers == -1) & (low > 0 or top > 5)))
+        points = [number for number in tally if number <= top]
+        above = {number for number in tally if number > top}
+        unbroken = len(points) == top - min(points) + 1
+        if not above or len(points) < 3 - (top < 3) or not (unbroken or top in USUAL_TOPS):
+            continue
+        slips = {number for number in above if number > max(2 * top, 9)}
+        nines, gap = above - slips, min(above) - top - 1
+        in_nines = sum(tally[number] for number in nines)
         # Counts of things tail off; ratings stop short at the top of their scale.
-        if total >= _ENOUGH and at_end >= 0.15 * total and at_top >= 5:
-            slips = chosen & (numbers > 2 * top)
-            codes |= slips & (counts[slips].sum() <= max(1, total // 200))
-            nines = chosen & np.isin(numbers, (8, 9) if top == 5 else (9,))
-            codes |= nines & (top < 9 and low > 0 and (top == 5 or at_top >= 20))
-        if np.array_equal(inside | codes, chosen):
-            return np.asarray(codes)
-    return np.zeros(len(numbers), bool)
+        stops = tally[top] >= 5 and tally[top] + tally.get(top - 1, 0) >= 0.15 * total
+        rare = sum(tally[number] for number in slips) <= max(1, total // 200)
+        if slips and not ((rare and stops and top >= 4) or slips <= set(range(90, 97))):
+            continue
+        from_one = min(points) > 0 and top >= 4 and stops and (gap > 1 or tally[top] >= 20)
+        from_one &= in_nines > 2 or 9 in nines
+        heaped = gap >= 3 and in_nines >= (5 if stops else 10)
+        if not nines or (nines <= {7, 8, 9} and max(nines) >= 8 and (from_one or heaped)):
+            return above
+    return set()
+
+
+def _beside_quantities(given: Floats, counts: NDArray[Any]) -> Set[float]:
+    """The numbers that are no answer among ages, amounts, sliders and other quantities."""
+    suspect = np.isin(given, [*FAR_CODES, *_SMALL_CODES, -1])
+    if not suspect.any() or suspect.all():
+        return set()
+    rest = given[~suspect]
+    low, high = rest.min(), rest.max()
+    reach = _FAR * max(-low, high)
+    codes: set[float] = {code for code in _CODES if code > reach}
+    codes |= {code for code in _NEGATIVE_CODES if low >= 0 or -code > reach}
+    if low >= 0 and len(rest) >= 5:
+        enough = counts.sum() >= _ENOUGH
+        codes |= _SMALL_CODES | ({-1} if (low >= 1 or high == 100) and enough else set())
+        # One 99 may be an age, but not a heap of them far above an unbroken run of answers.
+        heap = counts[(given >= 97) & (given <= 99)].sum() >= max(5, counts.sum() / 100)
+        if heap and high <= 75 and len(rest) > max(10, (high - low) / 2):
+            codes |= {97, 98, 99}
+    return codes
 
 
 def scale_ends(
-    points: Floats,
+    points: Collection[float],
     n: int,
     label: str,
     others: Iterable[tuple[float, float] | None],
     same_question: bool,
 ) -> tuple[float, float]:
     """The ends of the scale that these ratings are on, given the ranges used in columns nearby."""
-    low, high = float(points.min()), float(points.max())
+    low, high = min(points), max(points)
     if low < 0:
         return -max(-low, high), max(-low, high)
     if same_question or high not in USUAL_TOPS:

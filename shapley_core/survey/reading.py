@@ -18,6 +18,7 @@ from shapley_core.survey.column import Column
 from shapley_core.survey.decision import scored
 from shapley_core.survey.delimited import as_utf8, read_delimited
 from shapley_core.survey.evidence import Evidence
+from shapley_core.survey.glossary import Glossary
 from shapley_core.survey.preparation import ReadOptions
 from shapley_core.survey.rows import without_furniture, without_tests
 from shapley_core.survey.stat_files import read_spss, read_stata
@@ -149,7 +150,8 @@ def _named(table: Table) -> dict[str, RawColumn]:
 def _survey(table: Table, name: str, options: ReadOptions, rows_in_file: int) -> Survey:
     columns = _named(table)
     headings = headings_of({key: column.label for key, column in columns.items()})
-    evidence = [Evidence(headings[key], column.load) for key, column in columns.items()]
+    glossary = Glossary()
+    evidence = [Evidence(headings[key], column.load, glossary) for key, column in columns.items()]
     position = {key: i for i, key in enumerate(columns)}
 
     def build(key: str) -> Column:

@@ -15,10 +15,13 @@ from shapley_core.survey.words import counted, quoted
 
 def recoded(column: Column, recode: Recode) -> Column:
     """The column with the user's missing answers, order, reversal and box, in that order."""
+    absent = []
     if recode.missing is not None:
         missing = np.zeros(len(column.cells.values), bool)
-        for found in column.find(recode.missing):
+        for answer, found in zip(recode.missing, column.find(recode.missing), strict=True):
             missing |= found[:-1]
+            if not found.any():
+                absent.append(written(answer))
         column = replace(column, scoring=column.rescore(missing))
     if recode.order:
         column = replace(column, scoring=_ordered(column, recode.order))
@@ -26,6 +29,9 @@ def recoded(column: Column, recode: Recode) -> Column:
         column = replace(column, scoring=_reversed(column))
     if recode.at_least is not None or recode.at_most is not None:
         column = replace(column, scoring=_boxed(column, recode.at_least, recode.at_most))
+    if absent:
+        remarks = (*column.scoring.remarks, f"has no answer {quoted(absent)} to treat as missing")
+        column = replace(column, scoring=column.scoring.with_(remarks=remarks))
     return column
 
 

@@ -1,17 +1,25 @@
 """Leaves out the rows that are not responses."""
 
 import re
+from itertools import islice
 
 import numpy as np
 
 from shapley_core.errors import FileError
-from shapley_core.survey.cells import Cells, Mask, written
-from shapley_core.survey.numerals import read_numbers
+from shapley_core.survey.cells import Cells, Floats, Mask, written
+from shapley_core.survey.lexicon import means_missing
+from shapley_core.survey.numerals import numbered, read_numbers
+from shapley_core.survey.ratings import FAR_CODES, is_rating
 from shapley_core.survey.scales import leaning
 from shapley_core.survey.table import Table
 from shapley_core.survey.words import bare, counted, folded
 
 _FOOT_ROWS = 30
+_TOP_ROWS = 3
+_LOOKED_AT = 40
+"""How many of a row's cells are looked at to tell whether it is a response."""
+_ENOUGH = 20
+"""Answers needed to show that a column holds nothing but ratings."""
 _TOTAL = re.compile(
     r"(?:grand |sub ?)?(?:totals?|totale|totaal|sum|summe|somme|suma|soma|somma|som)|gesamt\w*"
     r"|insgesamt|合計|合计|итого"
@@ -20,13 +28,13 @@ _STATISTIC = re.compile(
     r"mean|average|avg|median|count|base|n|min|max|sd|std ?dev\w*|standard deviation|mittelwert"
     r"|durchschnitt|anzahl|moyenne|media|promedio|gemiddelde"
 )
-_NOT_REAL = re.compile("preview|test|spam")
+_NOT_REAL = re.compile("preview|test|spam|vorschau|aperçu|previa|prévia|prueba|anteprima|voorbeeld")
 _NOT_REAL_FLAGS = 1 | 2 | 8
 """Qualtrics adds up its status from flags: 1 preview, 2 test, 4 imported, 8 spam, 16 offline."""
 
 
 def without_furniture(table: Table) -> Table:
-    """Without empty rows, repeats of the header, and totals or footnotes under the table."""
+    """Without empty rows, repeats of the header, and totals or notes around the responses."""
     columns = [column.load() for column in table.columns]
     filled = np.zeros(table.n_rows, np.int32)
     echoes = np.zeros(table.n_rows, np.int32)
@@ -36,28 +44,31 @@ def without_furniture(table: Table) -> Table:
             echoes += cells.spread(is_name, False)
     headers = (echoes == filled) & (echoes >= max(2, 0.9 * len(columns)))
     keep = (filled > 0) & ~headers
-    footers = 0
-    for row in np.flatnonzero(keep)[:-_FOOT_ROWS:-1]:
-        if keep.sum() < 3 or not _is_footer(columns, int(row), keep):
-            break
-        keep[row] = False
-        footers += 1
+    asides = 0
+    for edge in (np.flatnonzero(keep)[:-_FOOT_ROWS:-1], np.flatnonzero(keep)[:_TOP_ROWS]):
+        for row in edge.tolist():
+            if not keep[row] or keep.sum() < 3 or not _is_aside(columns, row, keep):
+                break
+            keep[row] = False
+            asides += 1
     if keep.all():
         return table
-    left_out = [f"{counted(footers, 'row')} of totals or notes under the table"] * bool(footers)
+    left_out = [f"{counted(asides, 'row')} of totals or notes"] * bool(asides)
     left_out += [counted(int(headers.sum()), "repeated header row")] * bool(headers.any())
     note = f"Left out {' and '.join(left_out)}." if left_out else None
     return table.keep(np.flatnonzero(keep), note)
 
 
-def _is_footer(columns: list[Cells], row: int, keep: Mask) -> bool:
-    """Whether the last row that is kept sums up or annotates those above it."""
+def _is_aside(columns: list[Cells], row: int, keep: Mask) -> bool:
+    """Whether the first or last row that is kept sums up or annotates the others."""
     at = np.array([row])
-    entries = [(cells, text) for cells in columns if (text := cells.texts(at)[0])]
-    above = keep & (np.arange(len(keep)) < row)
+    entries = list(islice(((c, text) for c in columns if (text := c.texts(at)[0])), _LOOKED_AT))
+    others = keep & (np.arange(len(keep)) != row)
     first, text = entries[0]
-    if _is_alone(first, row) and np.isnan(read_numbers([text])[0][0]):
-        among_numbers = _numbers(first, above) is not None
+    among_numbers = False
+    is_last = not keep[row + 1 :].any()
+    if is_last and _is_alone(first, row) and np.isnan(read_numbers([text])[0][0]):
+        among_numbers = _numbers(first, others) is not None
         set_apart = among_numbers or not keep[row - 1]
         is_aside = first is columns[0] and not leaning(text)
         is_note = len(entries) <= 2 < len(columns) - 1 and (set_apart or is_aside)
@@ -68,22 +79,37 @@ def _is_footer(columns: list[Cells], row: int, keep: Mask) -> bool:
             or (is_label and _STATISTIC.fullmatch(bare(text)))
         ):
             return True
-    summaries = []
-    for cells, text in entries[:12]:
-        value = read_numbers([text], cells.comma_file)[0][0]
-        if np.isfinite(value) and (numbers := _numbers(cells, above)) is not None:
-            whole = np.all(numbers == np.round(numbers))
-            is_mean = whole and value % 1 != 0 and abs(value - numbers.mean()) <= 0.05
-            is_sum = value > numbers.max() and np.isclose(value, numbers.sum(), rtol=1e-3)
-            summaries.append(is_mean or is_sum)
-    return sum(summaries) >= max(2, len(summaries) / 2)
+    summaries = [
+        _is_statistic(text, read_numbers([text], cells.comma_file)[0][0], numbers)
+        for cells, text in entries
+        if (numbers := _numbers(cells, others)) is not None
+    ]
+    # A word where the respondent's number belongs is a label, and then one statistic is enough.
+    return sum(summaries) + among_numbers >= max(2, len(summaries) / 2) and any(summaries[1:])
+
+
+def _is_statistic(text: str, value: float, numbers: Floats) -> bool:
+    """Whether a cell sums up its column's numbers, or could be no answer among them."""
+    if len(numbers) > 3 and value > numbers.max() and np.isclose(value, numbers.sum(), rtol=1e-3):
+        return True
+    # Other rows of statistics may still be at either end.
+    body = np.unique(numbers[1 : len(numbers) - min(_FOOT_ROWS, len(numbers) // 4)])
+    if not np.all(body == np.round(body)):
+        return False
+    if value % 1 > 0 and abs(value - numbers.mean()) <= 0.05:
+        return True
+    if len(numbers) < _ENOUGH or not is_rating(set(body.tolist()) - FAR_CODES):
+        return False
+    if np.isnan(value):
+        return bool(np.isnan(numbered(text)[0])) and not (means_missing(text) or leaning(text))
+    return "%" in text or value % 0.5 > 0 or (value > 11 and value not in FAR_CODES)
 
 
 def _is_alone(cells: Cells, row: int) -> bool:
     return cells.is_text and cells.codes is not None and cells.counts[cells.codes[row]] == 1
 
 
-def _numbers(cells: Cells, rows: Mask) -> np.ndarray | None:
+def _numbers(cells: Cells, rows: Mask) -> Floats | None:
     """The numbers in these rows, if that is what they mostly hold."""
     if cells.values.dtype.kind == "M":
         return None
@@ -102,7 +128,8 @@ def without_tests(table: Table, what: str) -> Table:
         for column in reversed(table.columns)
         for text in (column.label, column.name)
     }
-    if not {"responseid", "status"} <= named.keys() or not {"finished", "ipaddress"} & named.keys():
+    others = {"finished", "ipaddress", "distributionchannel"}
+    if not {"responseid", "status"} <= named.keys() or others.isdisjoint(named):
         return table
     unreal = np.zeros(table.n_rows, bool)
     for cells in (named[key].load() for key in ("status", "distributionchannel") if key in named):

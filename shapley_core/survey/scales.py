@@ -4,10 +4,22 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from shapley_core.survey.lexicon import PLAIN, Lexicon, Reading, ladders, lexicons, readings
+from numpy import sign
+
+from shapley_core.survey.lexicon import (
+    PLAIN,
+    TOTAL,
+    Lexicon,
+    Reading,
+    ladders,
+    lexicons,
+    means_missing,
+    readings,
+)
 
 MAX_WORDINGS = 60
 """More distinct answers than this are not the points of a scale, however they are spelt."""
+_SLIGHT = 10
 _STRONG = 40
 
 
@@ -86,6 +98,42 @@ def recognise(answers: Collection[str]) -> Recognised | None:
     """The scale that explains most of the answers, if any does. Several languages may mix."""
     if len(answers) > MAX_WORDINGS:
         return None
+    listed = sorted(answers)
+    whole = _as_worded(listed)
+    if whole and len(whole.degrees) == len(listed):
+        return whole
+    cores = dict(zip(listed, _without_shared_words(list(map(_first_half, listed))), strict=True))
+    if list(cores.values()) != listed:
+        found = _as_worded(sorted(set(cores.values())))
+        if found and found.degrees.keys() == set(cores.values()):
+            return Recognised(found.scale, {a: found.degrees[core] for a, core in cores.items()})
+    return whole
+
+
+def _first_half(answer: str) -> str:
+    """The first half of "Neutral / No opinion", or of "Agree / De acuerdo" in two languages."""
+    first, _, second = answer.partition("/")
+    if second and (found := _as_worded([first])):
+        degree = found.degrees[first]
+        if degree == 0 and means_missing(second.strip()):
+            return first.strip()
+        if (again := _as_worded([second])) and sign(again.degrees[second]) == sign(degree):
+            return first.strip()
+    return answer
+
+
+def _without_shared_words(answers: list[str]) -> list[str]:
+    """From "Poor value", "Average value" and "Excellent value", the words that differ."""
+    if len(answers) < 3:
+        return answers
+    split = [answer.casefold().split() for answer in answers]
+    shared = {word for word in split[0] if all(word in words for words in split)}
+    if not shared or any(_as_worded([word]) for word in shared):
+        return answers
+    return [" ".join(word for word in words if word not in shared) for words in split]
+
+
+def _as_worded(answers: list[str]) -> Recognised | None:
     found: list[tuple[str | None, dict[str, Reading]]] = []
     for lexicon in lexicons():
         found.append(
@@ -99,7 +147,7 @@ def recognise(answers: Collection[str]) -> Recognised | None:
     for other_topic, others in found:
         if topic and other_topic == topic:
             points = others | points
-    points = _one_way_round(points)
+    points = _slightly_below_middle(_one_way_round(points))
     two_poles = any(point.low_pole or point.degree == 0 for point in points.values())
     degrees = {answer: point.degree for answer, point in points.items()}
     return Recognised(Scale(topic, frozenset(degrees.values()), two_poles), degrees)
@@ -151,6 +199,15 @@ def _is_scale(points: Collection[Reading], topic: str | None, rest: str) -> bool
             return False
     forms = {(point.degree, point.form) for point in points if point.degree}
     return len(forms) == len({degree for degree, _ in forms})
+
+
+def _slightly_below_middle(points: dict[str, Reading]) -> dict[str, Reading]:
+    """From "Not at all important" upwards, "Slightly important" comes before "Neutral"."""
+    degrees = {point.degree for point in points.values()}
+    one_way = not any(point.low_pole or point.topic in ladders() for point in points.values())
+    if not (one_way and 0 in degrees and min(degrees) == -TOTAL and -_SLIGHT not in degrees):
+        return points
+    return {a: replace(p, degree=-_SLIGHT) if p.degree == _SLIGHT else p for a, p in points.items()}
 
 
 def _one_way_round(points: dict[str, Reading]) -> dict[str, Reading]:

@@ -34,6 +34,8 @@ def _named(pattern: re.Pattern[str], heading: Heading) -> bool:
 
 def is_identifier(heading: Heading, numbers: Floats, counts: NDArray[Any], chosen: Mask) -> bool:
     """Whether numbers only name the rows: by their heading, or by counting up one at a time."""
+    if len(numbers) <= 11 and counts.max() > 2 and numbers[chosen].max() <= 10:
+        return False
     if _named(_ID, heading):  # but "Email" may also be an item that people rate
         return bool(
             np.abs(numbers[chosen]).min() > 10 or chosen.sum() > min(_MANY, counts.sum() / 2)

@@ -10,12 +10,21 @@ from shapley_core.errors import ChoiceError
 from shapley_core.survey.column import Column, Heading
 from shapley_core.survey.joining import joined, same_codes, same_width
 from shapley_core.survey.limits import check_shape
-from shapley_core.survey.matching import Outline, describe, find_columns
+from shapley_core.survey.matching import (
+    Match,
+    Outline,
+    describe,
+    find_columns,
+    outline,
+    told_together,
+)
 from shapley_core.survey.reading import Source, read_survey
 from shapley_core.survey.survey import Survey
 from shapley_core.survey.words import counted, distinct_names, quoted
 
 WAVE = "Wave"
+_OTHER_QUESTION = " They are kept apart."
+_OTHER_SCALE = " The waves' answers are kept in separate columns."
 _UNLIKELY = 10
 """When this many answers would be expected on points that have none, the scale lacks them."""
 
@@ -95,31 +104,42 @@ def _pairs(
         raise ChoiceError(
             f"{later.name} has no question in common with {survey.name}. Is it the same survey?"
         )
-    notes, absent, recoded = [], [], []
+    outlines = outline(survey, pairs)
+    absent, recoded, uncoded = [], [], []
+    changes: dict[str, list[Match]] = {"": [], _OTHER_QUESTION: [], _OTHER_SCALE: []}
     for name, partner in pairs.items():
         old = survey[name]
-        match = describe(name, Outline.of(old), partner, later)
+        match = describe(name, outlines[name], partner, later)
         if partner is None:
             if match and name in later.headings and name not in chosen:
-                notes.append(f"{match.sentence} They are kept apart.")
+                changes[_OTHER_QUESTION].append(match)
             else:
                 absent.append(name)
             continue
         new = later[partner]
         if _scales_differ(old, new) and match:
             pairs[name] = None
-            notes.append(f"{match.sentence} The waves' answers are kept in separate columns.")
+            changes[_OTHER_SCALE].append(match)
         elif _direction_unknown(old, new):
             pairs[name] = None
-            notes.append(
-                f"“{name}” has worded answers in one wave and bare codes in the other, which may "
-                "run either way. They are kept in separate columns: export both waves alike."
-            )
+            uncoded.append(name)
         else:
             if match and (match.status != "rescaled" or partner != name):
-                notes.append(match.sentence)
+                changes[""].append(match)
             if old.cells.labels and new.cells.labels and not same_codes(old, new):
                 recoded.append(name)
+    notes = list(
+        dict.fromkeys(
+            match.sentence + outcome
+            for outcome, changed in changes.items()
+            for match in told_together(changed, outlines, later)
+        )
+    )
+    if uncoded:
+        notes.append(
+            f"{quoted(uncoded)}: worded answers in one wave and bare codes in the other, which may "
+            "run either way. They are kept in separate columns: export both waves alike."
+        )
     if recoded:
         notes.append(
             f"Codes or labels changed in {quoted(recoded)}; answers were matched by label."
