@@ -19,14 +19,13 @@ _PATIENCE = 0.4
 @contextmanager
 def working(task: str) -> Iterator[None]:
     """Show the progress of long work. Each update lets Streamlit stop it for a newer choice."""
-    place, due, furthest = st.empty(), time.monotonic() + _PATIENCE, 0.0
+    place, due = st.empty(), time.monotonic() + _PATIENCE
 
     def show(fraction: float) -> None:
-        nonlocal due, furthest
-        furthest = max(furthest, min(fraction, 0.99))
+        nonlocal due
         if time.monotonic() > due:
             due = time.monotonic() + 0.1
-            place.progress(furthest, task)
+            place.progress(min(fraction, 0.99), task)
 
     try:
         with pool.watching(show):

@@ -28,7 +28,7 @@ def all_ticks(base: Base) -> bool:
 
 
 def measure_name(base: Base, measure: Measure) -> str:
-    return "Percent yes" if all_ticks(base) else wording.MEASURES[measure]
+    return "Favourable (%)" if all_ticks(base) else wording.MEASURES[measure]
 
 
 @dataclass(frozen=True)

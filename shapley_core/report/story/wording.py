@@ -40,6 +40,9 @@ def scope(base: Base) -> list[str]:
     for name in base.spec.filters:
         column = base.survey[name]
         parts.append(f"{column.short_label}: {listed(column.groups()[1], 4)}")
+    wave = base.source.wave_column
+    if wave and wave not in base.spec.filters and not base.segment:
+        parts.append("all waves together")
     if base.spec.drop_straightliners:
         parts.append("without straight-liners")
     return parts + ([base.segment] if base.segment else [])
