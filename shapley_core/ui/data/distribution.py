@@ -96,8 +96,10 @@ def show(column: Column, boxed: Column | None) -> None:
     """The distribution, with each answer's score and what a top or bottom box makes of it."""
     found = bars(column)
     if boxed:
+        scores, first = np.unique(column.scores(), return_index=True)
+        boxes = dict(zip(scores, boxed.scores()[first], strict=True))
         final: dict[object, str] = {
-            answer.value: written(answer.score) for answer in boxed.answers()
+            a.value: written(float(boxes[a.score])) for a in column.answers() if a.score in boxes
         }
         found = [
             bar._replace(score=f"{bar.score} → {final[bar.value]}") if bar.value in final else bar
