@@ -45,7 +45,13 @@ def set_up(groups):
         pip = [sys.executable, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
         options = ["--no-user", "--upgrade", "--only-binary", ":all:", "--target", TOOLS]
         install([*pip, *options, "uv>=0.14,<0.15"], PIP_REQUIRE_VIRTUALENV="0")
-    options = ["--frozen", "--inexact", "--system-certs", "--no-default-groups"]
+    options = [
+        "--frozen",
+        "--inexact",
+        "--system-certs",
+        "--no-default-groups",
+        "--compile-bytecode",
+    ]
     install(
         [UV, "sync", "--project", ROOT, *options, *(f"--group={group}" for group in groups)],
         UV_PROJECT_ENVIRONMENT=str(VENV),

@@ -164,20 +164,21 @@ class _Checks:
 
     def stray_code(self) -> Iterator[Finding]:
         """A don't-know code at the end of a scale: its people do not continue the scale's trend."""
-        outcome = pd.Series(self.base.columns[-1]).dropna()
         for driver in self.drivers:
             column = driver.column
             if driver.categorical or column.kind != "scale" or column.scoring.from_words:
                 continue
-            points = outcome.groupby(self.base.scores(driver)[outcome.index]).agg(["mean", "count"])
-            for run in (points, points[::-1]) if len(points) >= 5 else ():
-                means, counts = run["mean"].to_numpy(), run["count"].to_numpy()
-                slope = np.polyfit(np.arange(len(run) - 1), means[:-1], 1, w=np.sqrt(counts[:-1]))[
-                    0
-                ]
+            scores, outcome = self.base.scores(driver), self.base.columns[-1]
+            both = ~np.isnan(scores + outcome)
+            codes, points = pd.factorize(scores[both], sort=True)
+            sizes = np.bincount(codes)
+            run = np.array([points, np.bincount(codes, outcome[both]) / sizes, sizes])
+            for point, means, counts in (run, run[:, ::-1]) if len(points) >= 5 else ():
+                places = np.arange(len(point) - 1)
+                slope = np.polyfit(places, means[:-1], 1, w=np.sqrt(counts[:-1]))[0]
                 back = (means[-2] - means[-1]) * np.sign(slope)
-                if abs(slope) * len(run) > 0.5 and back > 4 * np.sqrt(np.sum(1 / counts[-2:])):
-                    yield _as_missing(driver, float(run.index[-1]))
+                if abs(slope) * len(point) > 0.5 and back > 4 * np.sqrt(np.sum(1 / counts[-2:])):
+                    yield _as_missing(driver, float(point[-1]))
 
     def weak(self) -> Iterator[Finding]:
         explained = float(self.fit.solution.importance.sum())

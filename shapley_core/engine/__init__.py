@@ -1,5 +1,13 @@
 """Arrays in, arrays out: Shapley values, moments, logit fits and resampling."""
 
+import os
+from pathlib import Path
+
+
+def was_compiled() -> bool:
+    """Whether Numba has kept the kernels, in its usual place. This imports nothing heavy."""
+    return any(Path(os.environ.get("NUMBA_CACHE_DIR") or Path(__file__).parent).rglob("*.nbi"))
+
 
 def warm_up() -> None:
     """Compile the kernels, or load them from disk, in the order in which a user meets them."""

@@ -6,6 +6,7 @@ import threading
 import time
 import webbrowser
 
+from shapley_core import engine
 from shapley_core.errors import ChoiceError
 from shapley_core.paths import APP
 
@@ -24,6 +25,9 @@ def launch(port: int | None, open_browser: bool) -> int:
 
     address = os.environ.get("STREAMLIT_SERVER_ADDRESS") or LOOPBACK
     port = choose_port(address, port if port is not None else _port_from_environment())
+    if not engine.was_compiled():
+        print("Tuning the calculations for this computer. This happens only once.", flush=True)
+        engine.warm_up()
     host = LOOPBACK if address in {"0.0.0.0", "::"} else address
     threading.Thread(target=_announce, args=(host, port, open_browser), daemon=True).start()
     options = [f"--server.port={port}", "--logger.hideWelcomeMessage=true"]
