@@ -22,6 +22,7 @@ with right, shown_here():
             results.facts(shares)
             results.findings(shares.checks)
             result = results.chart(shares)
+        results.waterfall(result)
     else:
         results.next_step()
 if result:

@@ -8,14 +8,17 @@ from shapley_core.ui.exhibits import show
 
 result = analysis.need_result()
 measure = state.spec().performance
-priorities = decisions.Priorities(result, result.priorities(measure), measure, result.base)
+with analysis.working("Working out the priorities"):
+    priorities = decisions.Priorities(result, result.priorities(measure), measure, result.base)
 if priorities.table.empty:
     st.info("Priorities need drivers with a score. These are all categories: add a rating.")
     st.stop()
 
 
 def fix_first() -> None:
-    segments.performance(result)
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        segments.performance(result)
+        segments.aim(result)
     left, right = st.columns([5, 4], gap="medium")
     with left:
         show(priorities.map())

@@ -112,6 +112,11 @@ class Base:
             segment=segment,
         )
 
+    def relabelled(self, spec: Spec) -> "Base":
+        """For a Spec that differs only in its labels."""
+        survey = self.source.prepare(spec)
+        return replace(self, spec=spec, survey=survey, roles=Roles.of(survey, spec))
+
     def check(self) -> None:
         """Refuse a base that cannot support the model."""
         outcome, drivers = self.columns[-1], len(self.roles.drivers)
@@ -174,11 +179,10 @@ class Base:
             sum(widths[:held]), game, missing, model, tuple(steps), sole,
             int(complete.sum()), int(eligible.sum()),
         )  # fmt: skip
-        least = spec.segments.min_to_show if spec.segments else MIN_TO_SHOW
-        if spec.filters and base.people < least:
+        if spec.filters and base.people < MIN_TO_SHOW:
             raise DataError(
-                f"The filter leaves fewer than {least} people, whose answers could be told from "
-                "the results. Widen the filter."
+                f"The filter leaves fewer than {MIN_TO_SHOW} people, whose answers could be told "
+                "from the results. Widen the filter."
             )
         base.check()
         return base

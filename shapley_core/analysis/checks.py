@@ -49,9 +49,8 @@ def _reverse(sentence: str, term: Term) -> Finding:
 
 
 def _as_missing(term: Term, score: float) -> Finding:
-    answers = term.column.answers()
-    stray = next(answer for answer in answers if answer.score == score)
-    codes = [stray.value, *(answer.value for answer in answers if answer.missing)]
+    stray = next(answer for answer in term.column.answers() if answer.score == score)
+    codes = [stray.value, *term.column.missing_answers]
     return Finding(
         f"People who answered {stray.label} to {term.mention} break the trend of its scale, so "
         "that answer may mean “don’t know” or “not applicable”.",

@@ -1,5 +1,6 @@
 """The same analysis in each segment or wave, and tests of what really differs."""
 
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -82,6 +83,20 @@ class Comparison:
             tests.append(self._test(own, other))
             other = own or other
         self._tests = np.array(tests)
+
+    def relabelled(self, overall: Result) -> "Comparison":
+        """The same numbers, for a result that differs only in its labels."""
+        same, spec = copy(self), overall.spec
+        same.overall = overall
+        same.groups = [
+            replace(
+                group,
+                base=group.base.relabelled(spec),
+                fit=group.fit and group.fit.relabelled(spec),
+            )
+            for group in self.groups
+        ]
+        return same
 
     def _parts(self, grouping: Grouping) -> list[tuple[int, Base, bool]]:
         """Each group that may be shown: its code, its base, and whether that base is withheld."""

@@ -1,5 +1,6 @@
 """A base taken through the engine: its importances, and the same for resamples of its people."""
 
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from shapley_core.analysis import valence
 from shapley_core.analysis.base import Base
-from shapley_core.analysis.spec import Missing
+from shapley_core.analysis.spec import Missing, Spec
 from shapley_core.engine import linear, missing, moments, pool, regression, subsets
 from shapley_core.engine.em import EM
 from shapley_core.engine.game import Game
@@ -75,6 +76,12 @@ class Fit:
                 "nothing to share out. Check that their answers vary, or choose others."
             )
         self.shares = 100 * proportions(self.solution.importance)
+
+    def relabelled(self, spec: Spec) -> "Fit":
+        """The same numbers, for a Spec that differs only in its labels."""
+        same = copy(self)
+        same.base = self.base.relabelled(spec)
+        return same
 
     def _held_fixed(self, covariances: Floats) -> Floats:
         return given(moments.correlation(covariances), self.base.fixed)

@@ -57,6 +57,11 @@ def performance(term: Term, base: Base, direction: int, measure: Measure) -> flo
     return 100 * mean(placed, base.weights)
 
 
+def split(found: pd.DataFrame) -> tuple[float, float]:
+    """Where the quadrants meet: the median score, which no outlier moves, and the mean share."""
+    return float(found["performance"].median()), float(found["share"].mean())
+
+
 def table(fit: Fit, base: Base, measure: Measure) -> pd.DataFrame:
     """The fit's shares against the base's scores, for the drivers that have a better end.
 
@@ -79,8 +84,8 @@ def table(fit: Fit, base: Base, measure: Measure) -> pd.DataFrame:
     }
     columns = ["label", "share", "direction", "mean", "performance"]
     found = pd.DataFrame(list(rows.values()), pd.Index(rows, name="driver"), columns).dropna()
-    important = found["share"] >= found["share"].mean()
-    strong = found["performance"] >= found["performance"].mean()
+    score, share = split(found)
+    important, strong = found["share"] >= share, found["performance"] >= score
     quadrant = (2 * ~important + strong).to_numpy(dtype=int)
     found["quadrant"] = np.array(QUADRANTS)[quadrant]
     found["priority"] = found["share"] * (100 - found["performance"]) / 100

@@ -121,11 +121,13 @@ class Saved(Record):
         fitting, matches = self.fitting(survey), matches or {}
         if unknown := [name for name in matches if name not in self.columns]:
             raise ChoiceError(f"The saved analysis uses no column {quoted(unknown)}.")
-        if open_ := [match for match in fitting.undecided if match.name not in matches]:
-            more = f" {len(open_) - 5} more columns have changed." * (len(open_) > 5)
+        if open_ := list(
+            dict.fromkeys(m.sentence for m in fitting.undecided if m.name not in matches)
+        ):
+            more = f" There are {len(open_) - 5} more changes." * (len(open_) > 5)
             raise ChoiceError(
                 f"The saved analysis does not fit {survey.name}. "
-                f"{' '.join(match.sentence for match in open_[:5])}{more} Match each to a column "
+                f"{' '.join(open_[:5])}{more} Match each to a column "
                 "or leave it out: in the app, or with --match OLD=NEW or --match OLD=."
             )
         names = {match.name: match.found for match in fitting.changes}

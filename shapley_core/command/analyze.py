@@ -35,9 +35,9 @@ def run(asked: Namespace) -> None:
         raise ChoiceError("Give --outcome and --drivers, or --load a saved analysis.")
     if asked.match and not saved:
         raise ChoiceError("--match needs --load.")
-    for option in ("theme", "average", "filter", "order"):
+    for option in ("theme", "average", "filter", "order", "missing_codes"):
         if alone := [name for name, *rest in getattr(asked, option) if not rest]:
-            raise ChoiceError(f"--{option} needs more after “{alone[0]}”. See analyze --help.")
+            raise ChoiceError(f"--{option.replace('_', '-')} needs more after “{alone[0]}”.")
     survey = _task("Reading", lambda: _survey(asked, saved))
     matches = {old: new or None for old, _, new in (one.partition("=") for one in asked.match)}
     spec = _spec(asked, survey, saved.applied(survey, matches) if saved else Spec())
@@ -50,7 +50,7 @@ def run(asked: Namespace) -> None:
         _task("Writing", lambda: export(story, template=asked.template, **outputs))
     if saved:
         fitting = saved.fitting(survey)
-        for note in (*(match.sentence for match in fitting.changes), *fitting.notes):
+        for note in dict.fromkeys([*(m.sentence for m in fitting.changes), *fitting.notes]):
             say(note)
         for key in spec.deck.headlines.keys() & story.offers.keys():
             if story.is_outdated(key):
@@ -106,14 +106,17 @@ def _spec(asked: Namespace, survey: Survey, spec: Spec) -> Spec:
         if (grid := find_grid(survey)) is None:
             raise DataError(f"No grid of attributes by brands was found in {survey.name}.")
         spec = spec.with_(stack=grid)
+    columns = survey.prepare(spec.with_(filters={}))
     recodes = [
-        *((name, {"missing": answers}) for name, *answers in asked.missing_codes),
+        *(
+            (name, {"missing": [*columns[name].missing_answers, *more]})
+            for name, *more in asked.missing_codes
+        ),
         *((name, {"order": answers}) for name, *answers in asked.order),
         *((name, {"reverse": True}) for name in asked.reverse),
         *((name, {"at_least": score}) for name, score in asked.top_box),
         *((name, {"label": text}) for name, text in asked.label),
     ]
-    columns = survey.prepare(spec.with_(filters={}))
     for name, changes in recodes:
         spec = spec.recoded(columns.resolve(name), **changes)
     return spec

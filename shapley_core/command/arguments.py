@@ -50,7 +50,7 @@ def parser() -> ArgumentParser:
     add("--stack", action="store_true", help="find the brand grid and stack it")
     add("--filter", **each("COL", "ANSWER"), help="keep those who gave one of these answers")
     add("--average", **each("NAME", "COL"), help="a new column: the mean of these")
-    add("--missing-codes", **each("COL", "ANSWER"), help="in place of the detected ones")
+    add("--missing-codes", **each("COL", "ANSWER"), help="as well as the detected ones")
     add("--order", **each("COL", "ANSWER"), help="its answers from lowest to highest")
     add("--reverse", **columns, default=[], help="turn these scales round")
     add("--top-box", **pair("SCORE"), help="1 for this score or more, otherwise 0")

@@ -183,6 +183,10 @@ class Column:
 
         return [np.isin(places, meant(*one)) for one in zip(names, asked, strict=True)]
 
+    @property
+    def missing_answers(self) -> list[Value]:
+        return [answer.value for answer in self.answers() if answer.missing]
+
     def rows_with(self, wanted: Sequence[Value]) -> Mask:
         """Which rows gave one of these answers."""
         found = self.find(wanted)
@@ -243,5 +247,8 @@ class Column:
         wording = spelling(self._wording(place))
         if scores is None or self.scoring.missing[place]:
             return wording
-        is_plain = self.kind == "number" or not any(map(str.isalpha, wording))
+        # In a box, different answers have one score.
+        is_plain = not self.scoring.boxes and (
+            self.kind == "number" or not any(map(str.isalpha, wording))
+        )
         return (None if is_plain else wording, scores[place])

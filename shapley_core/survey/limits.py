@@ -54,7 +54,11 @@ def check_zip(data: bytes, what: str, limit: int) -> None:
         raise damaged(what) from None
     if len(parts) > MAX_ZIP_PARTS:
         raise LimitError(f"{what} holds more than the limit of {MAX_ZIP_PARTS:,} parts.")
-    if sum(part.file_size for part in parts) > limit:
+    check_unpacked(sum(part.file_size for part in parts), what, limit)
+
+
+def check_unpacked(size: int, what: str, limit: int) -> None:
+    if size > limit:
         raise LimitError(f"{what} unpacks to more than the limit of {limit // MB:,} MB.")
 
 

@@ -6,7 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from itertools import islice
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -32,7 +32,10 @@ _PLACED = re.compile(_CELL + rb"""\s[^>]*?\br=["']([A-Za-z]+)(\d+)[^>]*+(?<!/)>"
 _UNPLACED = re.compile(_CELL + rb"(?=[\s>/])(?![^>]*?\br=)")
 _ROW = re.compile(rb"""<(?:\w+:)?row\b(?:[^>]*?\br=["'](\d+))?""")
 _CLAIMED_TEXTS = re.compile(rb"""uniqueCount=["'](\d+)""")
+_SHARED = re.compile(rb"<(?:\w+:)?si\b[^>]*/>|<(?:\w+:)?si>.*?</(?:\w+:)?si>", re.DOTALL)
+_USES_SHARED = re.compile(rb"""\bt=["']s["'][^>]*>\s*<(?:\w+:)?v>(\d+)""")
 _BATCH_CELLS = 500_000
+_LONGEST_CELL = 2**20
 
 
 def read_workbook(data: bytes, options: ReadOptions, what: str) -> Table:
@@ -100,20 +103,46 @@ def _check_package(data: bytes, what: str) -> None:
                 raise FileError(f"{what} is not an .xlsx file. Save the responses as .xlsx or CSV.")
             cells = 0
             for part in archive.infolist():
-                with archive.open(part) as stream:
-                    cells += _check_part(stream, part.file_size, what)
+                cells += _check_part(_blocks(archive, part), part.file_size, what)
                 limits.check_cells(cells, what)
+            _check_shared_texts(archive, cells, what)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
         raise limits.damaged(what) from None
 
 
-def _check_part(stream: IO[bytes], size: int, what: str) -> int:
+def _blocks(
+    archive: zipfile.ZipFile, part: zipfile.ZipInfo, before: bytes = b"<"
+) -> Iterator[bytes]:
+    """A part's XML in pieces, each cut just before a tag that starts like this."""
+    rest = b""
+    with archive.open(part) as stream:
+        while block := stream.read(4 * limits.MB):
+            whole = rest + block
+            cut = max(whole.rfind(before), len(whole) - _LONGEST_CELL, 0)
+            rest = whole[cut:]
+            yield whole[:cut]
+    yield rest
+
+
+def _check_shared_texts(archive: zipfile.ZipFile, cells: int, what: str) -> None:
+    """The reader copies a shared text into every cell that uses it, so count those copies."""
+    tables = [part for part in archive.infolist() if "sharedstrings" in part.filename.lower()]
+    blocks = (xml for part in tables for xml in _blocks(archive, part, b"<si"))
+    lengths = np.array([0, *(len(text) for xml in blocks for text in _SHARED.findall(xml))])
+    if int(lengths.max()) * cells <= limits.MAX_UNPACKED_BYTES:
+        return
+    copied = 0
+    for part in archive.infolist():
+        for xml in _blocks(archive, part, b"<c "):
+            used = np.array(_USES_SHARED.findall(xml), dtype="S9").astype(np.int64)
+            copied += int(lengths.take(used + 1, mode="clip").sum())
+            limits.check_unpacked(copied, what, limits.MAX_UNPACKED_BYTES)
+
+
+def _check_part(blocks: Iterator[bytes], size: int, what: str) -> int:
     """Refuse a sheet that reaches too far. Returns the number of cells that it spans."""
     height = width = row = run = 0
-    rest = b""
-    while block := stream.read(4 * limits.MB):
-        xml, mark, rest = (rest + block).rpartition(b">")
-        xml, rest = xml + mark, rest[-4096:]
+    for xml in blocks:
         if any(int(claim) > size for claim in _CLAIMED_TEXTS.findall(xml, 0, 4096)):
             raise limits.damaged(what)
         if placed := _PLACED.findall(xml):

@@ -9,6 +9,7 @@ import streamlit as st
 from shapley_core.analysis.comparison import Comparison
 from shapley_core.analysis.result import Result
 from shapley_core.analysis.spec import Deck, Spec
+from shapley_core.analysis.uncertainty import Uncertainty
 from shapley_core.engine import pool
 from shapley_core.ui import state
 
@@ -35,17 +36,26 @@ def working(task: str) -> Iterator[None]:
 
 
 def _fitted() -> Spec:
-    """The choices that the shares depend on."""
+    """The choices that the results depend on."""
     return state.spec().with_(deck=Deck(), what_if={}, performance="mean", segments=None)
+
+
+def _numbers() -> Spec:
+    """The choices that the numbers depend on, so that a shorter label costs no refit."""
+    spec = _fitted()
+    for name in spec.recodes.keys() & {spec.outcome, *spec.drivers}:
+        spec = spec.recoded(name, label=None)
+    return spec
 
 
 def current() -> Result | None:
     """The shares alone, or None while there is no outcome or no driver."""
-    survey, spec = state.survey(), _fitted()
+    survey, spec, numbers = state.survey(), _fitted(), _numbers()
     if survey is None or spec.outcome is None or not spec.drivers:
         return None
     with working("Working out the shares"):
-        return state.memo("shares", spec, lambda: Result.of(survey, spec))
+        fit = state.memo("fit", numbers, lambda: Result.of(survey, spec).fit)
+    return state.memo("shares", spec, lambda: Result(fit.relabelled(spec)))
 
 
 def need_result() -> Result:
@@ -62,22 +72,22 @@ def need_result() -> Result:
     return result
 
 
-def _resampled(result: Result) -> list[Result]:
-    """Empty until the result has been resampled."""
-    return state.memo("intervals", result, list)
+def _resampled() -> list[Uncertainty | None]:
+    """Empty until the shares have been resampled."""
+    return state.memo("resamples", _numbers(), list)
 
 
 def has_intervals(result: Result) -> bool:
     """Whether `with_intervals` would return at once."""
-    return not result.spec.resamples or bool(_resampled(result))
+    return not result.spec.resamples or bool(_resampled())
 
 
 def with_intervals(result: Result) -> Result:
-    found = _resampled(result)
+    found = _resampled()
     with working("Resampling for the intervals"):
         if not found:
-            found.append(result.with_intervals())
-    return found[0]
+            found.append(result.with_intervals().uncertainty)
+    return state.memo("intervals", result, lambda: Result(result.fit, found[0]))
 
 
 def comparison(result: Result) -> Comparison | None:
@@ -85,4 +95,5 @@ def comparison(result: Result) -> Comparison | None:
     if segments is None:
         return None
     with working("Comparing the groups"):
-        return state.memo("comparison", (result, segments), lambda: Comparison(result, segments))
+        found = state.memo("groups", (_numbers(), segments), lambda: Comparison(result, segments))
+    return state.memo("comparison", (found, result), lambda: found.relabelled(result))

@@ -2,6 +2,7 @@
 
 from html import escape
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
@@ -9,6 +10,7 @@ from shapley_core.report.exhibit import Cell, Exhibit, Statements, Table
 from shapley_core.report.figures import figure
 from shapley_core.report.palette import LIGHT, heat_opacity
 from shapley_core.report.tables import as_table, is_numeric
+from shapley_core.ui import state
 from shapley_core.ui.text import plain
 
 _IMAGES_JS = Path(__file__).with_name("exhibits_images.js").read_text(encoding="utf-8")
@@ -74,10 +76,16 @@ def _is_dark() -> bool:
 
 def _chart(exhibit: Exhibit, name: str) -> str:
     """Draw the chart in the visitor's theme, and return its light form as JSON, for the images."""
-    drawn = figure(exhibit, dark=_is_dark())
+    dark = _is_dark()
+
+    def draw() -> tuple[Any, str]:
+        drawn = figure(exhibit, dark=dark)
+        return drawn, (figure(exhibit) if dark else drawn).to_json(validate=False)
+
+    drawn, light = state.memo(f"figure-{name}", (exhibit, dark), draw)
     config = {"displayModeBar": False}
     st.plotly_chart(drawn, theme=None, config=config, key=f"chart-{name}", alt=exhibit.headline)
-    return str((figure(exhibit) if _is_dark() else drawn).to_json(validate=False))
+    return light
 
 
 def _image_buttons(exhibit: Exhibit, light_figure: str, name: str) -> None:

@@ -35,7 +35,11 @@ def outcome_box() -> None:
 
     def change(title: str) -> None:
         least, most = boxes[title]
-        state.set_spec(state.spec().recoded(name, at_least=least, at_most=most).with_(model="auto"))
+        state.set_spec(
+            state.spec()
+            .recoded(name, at_least=least, at_most=most)
+            .with_(model="auto", lower_is_better=None)
+        )
 
     chosen = next((title for title, box in boxes.items() if box == now), "Your own box")
     boxes[chosen] = now

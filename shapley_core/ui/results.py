@@ -95,10 +95,19 @@ def chart(result: Result) -> Result:
     return result
 
 
+def waterfall(result: Result) -> None:
+    place = st.container()
+    to_fit = st.toggle(
+        "Build to R², with what is not explained", key="to-r2", persist_state="session"
+    )
+    with place:
+        show(ranking.explained(result) if to_fit else ranking.waterfall(result))
+
+
 def more(result: Result) -> None:
-    """What follows the first chart."""
-    pairs = [(ranking.themes_and_items, ranking.ranking)] if result.base.roles.themes else []
-    for pair in (*pairs, (ranking.waterfall, ranking.explained)):
+    """What follows the first two charts."""
+    if result.base.roles.themes:
+        pair = (ranking.themes_and_items, ranking.ranking)
         for column, draw in zip(st.columns(2, gap="small"), pair, strict=True):
             with column:
                 show(draw(result))

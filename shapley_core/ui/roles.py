@@ -56,5 +56,6 @@ def with_choice(spec: Spec, choice: Choice) -> Spec:
         **roles,
         themes=choice.themes,
         categorical=choice.categorical,
+        lower_is_better=spec.lower_is_better if roles["outcome"] == spec.outcome else None,
         what_if={name: score for name, score in spec.what_if.items() if name in drivers},
     )

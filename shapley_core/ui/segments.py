@@ -94,6 +94,14 @@ def by_theme(comparison: Comparison) -> bool:
     return level == "Themes"
 
 
+def aim(result: Result) -> None:
+    st.toggle(
+        "A lower outcome is better",
+        help="As for churn or detractors. It decides which end of each driver is the good one.",
+        **bound("lower", result.fit.lower_is_better, lambda on: state.update(lower_is_better=on)),
+    )
+
+
 def performance(result: Result) -> None:
     if all_ticks(result.base):
         return

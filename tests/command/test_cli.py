@@ -130,3 +130,11 @@ def test_a_failure_leaves_every_file_as_it_was(table, run, options):
     status, _, err = run("survey.csv", *ROLES, "--pptx", "deck.pptx", *options)
     assert (status, err.count("\n")) == (1, 1)
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_a_missing_code_adds_to_the_detected_ones_and_a_box_leaves_a_filter_alone(table, run):
+    table.assign(x1=table["x1"].mask(table.index < 20, 99)).to_csv("survey.csv", index=False)
+    options = ["--missing-codes", "x1", 1, "--top-box", "x3", 8, "--filter", "x3", 4, 5, 9]
+    found = json.loads(run("survey.csv", *ROLES, *options, "--json")[1])
+    kept = table[20:].query("x1 != 1 and x3 in (4, 5, 9)")
+    assert found["n"] == len(kept)

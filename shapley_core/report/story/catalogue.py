@@ -5,13 +5,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
 from shapley_core.analysis.comparison import Comparison, Group
-from shapley_core.analysis.penalty_reward import EVEN
 from shapley_core.analysis.result import Result
 from shapley_core.analysis.spec import Spec
 from shapley_core.report.exhibit import Cover, Exhibit, Statements
 from shapley_core.report.story import decisions, details, method, ranking, wording
 from shapley_core.report.story.segments import SegmentStory
-from shapley_core.report.story.shares import Shares
+from shapley_core.report.story.shares import MAX_STEPS, Shares
 
 
 @dataclass(frozen=True)
@@ -63,15 +62,17 @@ class Story:
         yield "explained", of("Waterfall to R²", ranking.explained, False)
         yield "table", of("Table of shares", ranking.table, False)
         if len(self._priorities.table) > 1:
-            yield "priority_map", Offer("Priority map", self._priorities.map)
-            yield "priority_list", Offer("What to fix first", self._priorities.ranked)
+            real = not Shares.of(result).all_noise
+            yield "priority_map", Offer("Priority map", self._priorities.map, real)
+            yield "priority_list", Offer("What to fix first", self._priorities.ranked, real)
         if self.spec.what_if:
             yield (
                 "what_if",
                 of("What if", lambda r: decisions.what_if(r, r.what_if(self.spec.what_if))),
             )
-        if not self.small_group and len(result.penalty_reward):
-            telling = bool((result.penalty_reward["kind"] != EVEN).any())
+        if not self.small_group and result.has_penalty_reward:
+            # A long list is slow to fit and fills several slides, so it waits to be asked for.
+            telling = len(result.table) <= MAX_STEPS
             yield "penalty_reward", of("Penalty and reward", decisions.penalty_reward, telling)
             yield (
                 "penalty_reward_table",
@@ -118,7 +119,7 @@ class Story:
     def automatic(self, key: str) -> Exhibit:
         """With the headline that the numbers give."""
         if key not in self._made:
-            # Looks no further than this offer: whether a later one applies takes work to know.
+            # Looks no further than this offer: a later one may take work to know.
             self._made[key] = next(offer for at, offer in self._offers() if at == key).make()
         return self._made[key]
 

@@ -57,6 +57,9 @@ class Priorities:
         return wording.footnote(
             self.result,
             borrowed * (self.base is not self.result.base),
+            "Shares here set the themes aside, so that all items can be compared."
+            * (not self.base.game.is_plain),
+            wording.aim(self.result),
             f"{NEGATIVE} Turned round, so that higher is better."
             * bool((self.table["direction"] < 0).any()),
             "A quantity is scored between its lowest and highest answer." * unscaled,
@@ -96,16 +99,18 @@ class Priorities:
             headline=headline,
             footnote=self._footnote(),
             how_to_read="Higher up is more important, and further right is better rated. The lines "
-            "are the drivers’ averages. Start at the top left.",
+            "are the drivers’ average share and median score. Start at the top left.",
             x_title=self._measure,
             y_title=wording.SHARE,
             points=tuple(points),
-            split=(float(table["performance"].mean()), float(table["share"].mean())),
+            split=priorities.split(table),
             corners=QUADRANTS,
         )
 
     def ranked(self) -> Table:
         table, shares = self.table, Shares.of(self.result)
+        if not self.base.game.is_plain:
+            shares = Shares(shares.labels, self.result.fit.comparable_shares, shares.direction)
         shown = dict(zip(self.result.table.index, shares.shown, strict=True))
         rows = tuple(
             (
@@ -197,6 +202,7 @@ def _effects_note(result: Result) -> str:
         wording.base_note(result.base),
         "Against a middle score, in one linear regression of all drivers. A negative driver is "
         f"turned round. No figure under {MIN_BASE} answers.",
+        wording.aim(result),
         wording.held_constant(result.base),
     )
 
@@ -204,7 +210,7 @@ def _effects_note(result: Result) -> str:
 _READ_EFFECTS = (
     "The penalty is how much lower the outcome is among people who score the driver low than among "
     "those in the middle. The reward is how much higher it is among those who score it high. A "
-    "must-have has a clearly larger penalty, and a delighter a clearly larger reward."
+    "must-have has a clearly steeper slope below the middle of its scale, and a delighter above it."
 )
 
 

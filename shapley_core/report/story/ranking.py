@@ -22,7 +22,10 @@ def ranking(result: Result) -> Bars:
     return Bars(
         key="ranking",
         name="Ranking",
-        headline=shares.leader(result.ties.to_numpy() if known else None),
+        # An item's share depends on its theme's size, so none is crowned across themes.
+        headline=shares.leader(
+            result.ties.to_numpy() if known and result.base.game.is_plain else None
+        ),
         footnote=wording.footnote(result, _LINES if known else None, *shares.notes()),
         how_to_read=wording.sentences(
             _READ_SHARES,

@@ -126,7 +126,14 @@ class SegmentStory:
         found = self.comparison
         least = found.segments.min_to_show
         hidden = f"Not shown: {counted(found.hidden, 'group')} under {least} people."
-        return wording.footnote(found.overall, *notes, hidden * bool(found.hidden))
+        withheld = any(group.withheld or group.base.unscored for group in self.groups)
+        return wording.footnote(
+            found.overall,
+            *notes,
+            *found.notes[:3],
+            hidden * bool(found.hidden),
+            f"{BLANK} Withheld, so that no tiny group can be worked out." * withheld,
+        )
 
     def _tests(self) -> str:
         against = "the wave before" if self.comparison.waves else "the rest"
@@ -165,7 +172,8 @@ class SegmentStory:
             name=self.names[1],
             headline=self._overview(),
             footnote=self._footnote(
-                self._tests(), f"{BORROWED} Too small to model: shows the overall shares." * small
+                self._tests(),
+                f"{BORROWED} Too few answers to model: shows the overall shares." * small,
             ),
             how_to_read="Each group has the same analysis, and its shares add up to 100%. Only "
             "a marked figure differs by more than chance would explain.",
@@ -232,14 +240,13 @@ class SegmentStory:
                 f"{quote(self.overall.labels[top])} is rated lowest for {self._name(worst)} "
                 f"({spread[worst]:.0f}) and highest for {self._name(best)} ({spread[best]:.0f})"
             )
-        withheld = any(group.withheld for group in self.groups)
         return Table(
             key=f"{self.key}_scores",
             name=self.names[2],
             headline=headline,
             footnote=self._footnote(
                 f"{measure_name(overall.base, measure)}; negative drivers turned round.",
-                f"{BLANK} Withheld, so that no tiny group can be worked out." * withheld,
+                wording.aim(overall),
             ),
             how_to_read="Each group’s own scores, most important first. The "
             "differences between these scores are not tested.",

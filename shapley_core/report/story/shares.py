@@ -54,6 +54,7 @@ class Shares:
             table["importance"].to_numpy(),
             [1] * len(table),
             intervals=table[["share_low", "share_high"]].to_numpy() if result.uncertainty else None,
+            noise=np.ones(len(table), dtype=bool) if cls.of(result).all_noise else None,
             fixed_decimals=numbers.places(len(roles.drivers)),
             noun="theme",
         )
@@ -126,6 +127,10 @@ class Shares:
         left = Bar("Not explained", 100 - explained.value, percent(100 - shown.sum(), 1), "muted")
         return (*steps, explained, left)
 
+    @property
+    def all_noise(self) -> bool:
+        return self.noise is not None and bool(self.noise.all())
+
     def notes(self) -> list[str]:
         tones = {bar.tone for bar in self.bars()}
         return [
@@ -138,8 +143,8 @@ class Shares:
         order, texts = self.order, [percent(share, self.decimals) for share in self.shown]
         top = order[0]
         tied = order[:1] if ties is None else [i for i in order if ties[top, i]]
-        if self.noise is not None and self.noise.all():
-            return f"No {self.noun} can be told from noise"
+        if self.all_noise:
+            return self.concentration()
         if len(tied) == 1:
             verb = "has the largest share" if ties is None else "matters most"
             return f"{quote(self.labels[top])} {verb}, at {texts[top]}"
@@ -153,6 +158,8 @@ class Shares:
 
     def concentration(self) -> str:
         """How few drivers make up most of the importance."""
+        if self.all_noise:
+            return f"No {self.noun} can be told from noise"
         running = np.cumsum(self.shown[self.order])
         count = int(np.argmax(running > 50)) + 1
         who = (

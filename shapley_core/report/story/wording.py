@@ -53,7 +53,8 @@ def size(base: Base) -> str:
     if base.people < base.n:
         people += f" in {base.n:,} rows"
     if base.spec.weight:
-        people += f" (weighted {base.weighted_n:,.0f}, effective {base.effective_n:,.0f})"
+        rows = " rows" * (base.people < base.n)
+        people += f" (weighted {base.weighted_n:,.0f}, effective {base.effective_n:,.0f}{rows})"
     return people
 
 
@@ -70,6 +71,10 @@ def fit_name(result: Result) -> str:
 
 def exactness(result: Result) -> str:
     return "exact" if result.exact else f"sampled to within {max(result.error, 0.01):.2f} points"
+
+
+def aim(result: Result) -> str:
+    return "A lower outcome counts as better." * result.fit.lower_is_better
 
 
 def held_constant(base: Base) -> str | None:
