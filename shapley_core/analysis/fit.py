@@ -148,36 +148,36 @@ class Fit:
             return self._resample_linear(self.estimator, draws, self.solution.importance)
         filled = self.filled
         filled_draws = Draws(draws.place[filled.source], draws.counts)
-        change = root_change(self.logit.model, self._credited, filled.weights, filled_draws)
-        if isinstance(self.estimator, missing.Complete):
-            found = self._resample_linear(self.estimator, draws, None)
-        else:
-            # Imputed answers stay put in a resample, though the EM fit behind them would move.
-            # The linear game, which can do both, shows by how much that moves each importance.
+        root = np.sqrt(self.solution.importance)
+        own = root * root_change(self.logit.model, self._credited, filled.weights, filled_draws)
+        # That is right to first order. The linear game, which is refitted, supplies what it
+        # misses: curvature, and the movement of the EM fit behind any imputed answers.
+        found, refitted = self._linear_roots(self.estimator, draws)
+        fixed = refitted
+        if not isinstance(self.estimator, missing.Complete):
             still = missing.Complete(filled.columns, filled.weights)
-            found, moving = self._linear_change(self.estimator, draws)
-            change += moving - self._linear_change(still, filled_draws)[1]
-        return replace(found, importance=self.solution.importance * change**2)
+            fixed = self._linear_roots(still, filled_draws)[1]
+        centred = own - own.mean(axis=0)
+        slope = (centred * fixed).sum(axis=0) / (np.square(centred).sum(axis=0) + 1e-18)
+        return replace(found, importance=np.square(root + own + refitted - slope * own))
 
-    def _linear_change(self, method: missing.Estimator, draws: Draws) -> tuple[Resamples, Floats]:
-        """The linear resamples, and the factor by which they move each importance's root."""
+    def _linear_roots(self, method: missing.Estimator, draws: Draws) -> tuple[Resamples, Floats]:
+        """The linear resamples, and how they move the importances' roots, on this model's scale."""
         matrix = self._held_fixed(method.covariance)
         importance = linear.solve(matrix, self.base.game, self.base.spec.seed, True).importance
         found = self._resample_linear(method, draws, importance)
-        return found, np.sqrt((found.importance + 1e-9) / (importance + 1e-9))
+        scale = self.solution.importance.sum() / max(importance.sum(), 1e-9)
+        return found, np.sqrt(scale * found.importance) - np.sqrt(scale * importance)
 
     def _resample_linear(
-        self, method: missing.Estimator, draws: Draws, importance: Floats | None
+        self, method: missing.Estimator, draws: Draws, importance: Floats
     ) -> Resamples:
-        """With the Shapley values only where the sample's own `importance` is given."""
         game, seed, parts = self.base.game, self.base.spec.seed, []
         matrix = self._held_fixed(method.covariance)
         with pool.one_blas_thread:
             for covariances in method.resampled(draws):
                 matrices = self._held_fixed(covariances)
-                values = np.empty((len(matrices), 0))
-                if importance is not None:
-                    values = linear.resampled(matrices, matrix, game, importance, seed)
+                values = linear.resampled(matrices, matrix, game, importance, seed)
                 links = matrices[:, :-1, -1].copy()
                 parts.append((values, links, regression.coefficients(matrices)))
         return Resamples(*map(np.concatenate, zip(*parts, strict=True)))

@@ -131,13 +131,12 @@ def _guided(walks: Floats, known: Floats, balanced: bool) -> tuple[Floats, Float
 
 
 def root_change(model: Logit, credited: Floats, weights: Floats, draws: Draws) -> Floats:
-    """The factor by which each resample moves the root of each importance.
+    """By what part each resample changes the root of each importance.
 
     To first order, a respondent moves a fitted log-likelihood by their own term in it, so a
     resample moves the values as it moves the weighted mean of `credited`. An importance is roughly
-    a square, so the shift goes to its root: squaring that restores the second-order term, which
-    matters near zero, and never goes negative.
+    a square, so the shift goes to its root, which keeps it from going negative.
     """
     mean, share = credited @ model.weights, weights / weights.sum()
     shift = draws.totals((credited[j, model.distinct] - mean[j]) * share for j in range(len(mean)))
-    return np.asarray(1 + shift / np.where(mean > 1e-12, 2 * mean, np.inf))
+    return np.asarray(np.abs(1 + shift / np.where(mean > 1e-12, 2 * mean, np.inf)) - 1)
