@@ -24,7 +24,7 @@ AIRLINE = ASSETS / "samples" / "airline.csv"
 STAFF = ASSETS / "samples" / "staff_engagement.xlsx"
 COLUMNS, REPEATS = 500, 3
 GOAL_SECONDS, GOAL_RERUNS = 0.5, 3
-FIRST_DRAG_SECONDS = (5, 10)
+FIRST_DRAG_SECONDS = 5
 # Each screen, by something that the one before it does not have.
 SCREENS = {
     "Priorities": ".st-key-exhibit-priority_map",
@@ -122,7 +122,8 @@ def job(browser, server, path, outcome, drivers, counts, switch=True):
 
 
 def first_drag(browser, env, seconds):
-    """On a new installation, the kernels are compiled while the visitor finds their way."""
+    """On a new installation, the kernels are compiled before the first screen."""
+    launched = time.monotonic()
     with (
         tempfile.TemporaryDirectory() as cache,
         serve(env=env | {"NUMBA_CACHE_DIR": cache}) as server,
@@ -137,6 +138,7 @@ def first_drag(browser, env, seconds):
         taken = time.monotonic() - start
         gesture = partial(moves.drop, moves.row(page, "Legroom"), "Drivers")
         shares, intervals = waits(page, gesture, ["shares", 12], ["intervals", 12])
+    yield "Command to first screen", start - launched
     yield f"First drop, {taken:.0f} s after the first screen, to chart", shares
     yield f"First drop, {taken:.0f} s after the first screen, to intervals", intervals
 
@@ -169,8 +171,7 @@ def measure(browser, folder):
         tenth = partial(run, outcome="Q1_1", drivers=drivers, counts=[20], switch=False)
         yield f"{ROWS // 10:,} × {COLUMNS}", tenth(short)
         yield f"{ROWS:,} × {COLUMNS // 10}", tenth(narrow)
-    for seconds in FIRST_DRAG_SECONDS:
-        yield "Nothing compiled yet", first_drag(browser, env, seconds)
+    yield "Nothing compiled yet", first_drag(browser, env, FIRST_DRAG_SECONDS)
 
 
 def run() -> None:

@@ -27,6 +27,11 @@ def yes_no(rng, rows):
     return table.assign(y=(table["y"] > 0.4).astype(float))
 
 
+def rare_yes(rng, rows):
+    table = synthetic.linear(rng, rows)
+    return table.assign(y=(table["y"] > 1.55).astype(float))
+
+
 def ordered(rng, rows):
     table = synthetic.linear(rng, rows)
     return table.assign(y=np.digitize(table["y"], [-1.2, -0.4, 0.3, 1.1]) + 1.0)
@@ -71,6 +76,7 @@ DESIGNS = {
     "Themes, 600 people": (synthetic.linear, 600, 0, {"themes": THEMES}),
     "24 drivers, 600 people": (many, 600, 0, {}),
     "Logistic, 600 people": (yes_no, 600, 0, {}),
+    "Logistic, 600 people, one in ten yes": (rare_yes, 600, 0, {}),
     "Logistic and EM, 600 people, 15% blanks": (yes_no, 600, 0.15, {}),
     "Logistic, 16 drivers, sampled, 800 people": (many_yes_no, 800, 0, {}),
     "Ordinal, 600 people": (ordered, 600, 0, {"model": "ordinal"}),

@@ -20,11 +20,11 @@ def warm_up() -> None:
     from shapley_core.engine.moments import Draws
 
     game, matrix, weights = Game.plain([1, 1]), np.eye(3), np.ones(8)
-    columns = np.concatenate([[weights], all_subsets(3).T])
+    columns = np.array([weights, *all_subsets(3).T])
     tree.values(matrix[None], game)
     next(missing.Complete(columns, weights).resampled(Draws.of(np.arange(8), 2, 0)))
     subsets.additions(matrix, game, all_subsets(2))
     sampling.values(matrix[None], game, 0)
     Logit(columns[1:3], np.arange(8) % 2, weights).full()
     columns[1, 0] = np.nan
-    EM(columns, weights)
+    EM(columns, weights).imputed(0)

@@ -17,6 +17,8 @@ import numpy as np
 from shapley_core.engine.kernels import Flags, Floats, Ints, add_scaled, eliminate, kernel, step
 from shapley_core.engine.kernels import unsigned as u
 
+TOLERANCE = 3e-8
+"""The last step's promised gain is added to the fit, which leaves a hundredth of this as error."""
 _BLOCK = 256
 _MAX_STEPS = 60
 
@@ -137,15 +139,22 @@ def _fit_all(
     cuts = len(null)
     theta, gradient, move = vectors[0], vectors[1], vectors[2]
     for row in range(len(subsets)):
-        m = 0
+        m, undoes = 0, row >= 3
         for column in range(len(x)):
             if subsets[row, column]:
                 chosen[m] = column
-                theta[cuts + m] = found[row - 1, cuts + column] if row else 0.0
                 m += 1
-        for a in range(cuts):
-            theta[a] = found[row - 1, a] if row else null[a]
-        best, promise, fresh, warm = -math.inf, 0.0, True, row > 0
+            if undoes:
+                change = subsets[row, column] + 0 - subsets[row - 1, column]
+                undoes = change == subsets[row - 3, column] + 0 - subsets[row - 2, column]
+        for a in range(cuts + m):
+            at = a if a < cuts else cuts + chosen[a - cuts]
+            theta[a] = found[row - 1, at] if row else null[a] if a < cuts else 0.0
+            if undoes:
+                # In Gray-code order, every other step undoes the last but one. So does its fit.
+                theta[a] += found[row - 3, at] - found[row - 2, at]
+        best, promise, warm = -math.inf, 0.0, row > 0
+        fresh = row >= 0  # Not the literal True, for which Numba would compile a second copy.
         for steps in range(2 * _MAX_STEPS):
             fit = _evaluate(
                 x, weights, ends, chosen[:m], theta, fresh, gradient, hessian, terms, scratch
@@ -210,7 +219,9 @@ class Logit:
         self._null, self._null_fit = np.log(below / above), float(shares @ np.log(shares))
         self.cuts = len(self._null)
 
-    def fit(self, subsets: Flags, credit: Floats | None = None, tolerance: float = 1e-9) -> Fits:
+    def fit(
+        self, subsets: Flags, credit: Floats | None = None, tolerance: float = TOLERANCE
+    ) -> Fits:
         """Fit each subset of columns until a further step would gain under `tolerance` of R²."""
         credit = np.empty((len(subsets), 0)) if credit is None else np.ascontiguousarray(credit)
         size, rows = self.cuts + len(self.x), len(self.weights)
@@ -224,7 +235,7 @@ class Logit:
         )  # fmt: skip
         return Fits(1 - fits / self._null_fit, found, credited / -self._null_fit)
 
-    def full(self, tolerance: float = 1e-9) -> Fits:
+    def full(self, tolerance: float = TOLERANCE) -> Fits:
         return self.fit(np.ones((1, len(self.x)), dtype=bool), tolerance=tolerance)
 
     def separating(self) -> Flags:

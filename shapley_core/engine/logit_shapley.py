@@ -14,7 +14,7 @@ from shapley_core.engine.game import (
 )
 from shapley_core.engine.kernels import Flags, Floats, Ints
 from shapley_core.engine.linear import Solution
-from shapley_core.engine.logit import Fits, Logit
+from shapley_core.engine.logit import TOLERANCE, Fits, Logit
 from shapley_core.engine.moments import Draws
 
 ENOUGH_ERROR = 0.25
@@ -35,7 +35,9 @@ class LogitGame:
     game: Game
     fixed: int
 
-    def fit(self, drivers: Flags, credit: Floats | None = None, tolerance: float = 1e-9) -> Fits:
+    def fit(
+        self, drivers: Flags, credit: Floats | None = None, tolerance: float = TOLERANCE
+    ) -> Fits:
         columns = np.repeat(drivers, self.game.widths, axis=1)
         held = np.ones((len(drivers), self.fixed), dtype=bool)
         return self.model.fit(np.concatenate([held, columns], axis=1), credit, tolerance)

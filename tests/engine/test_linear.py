@@ -83,8 +83,8 @@ def test_a_large_game_is_sampled_to_its_bound(drivers):
 @pytest.mark.parametrize("kind", ["near-duplicates", "suppressors"])
 @pytest.mark.parametrize("themes", [None, (tuple(range(11)), (11, 12), (13,), (14,), (15,))])
 def test_the_sampling_bound_holds_on_hard_games(kind, themes):
-    held, worst = validation.bound(kind, 5, drivers=16, themes=themes)
-    assert held >= 0.8
+    held, worst = validation.bound(kind, 1 if themes else 4, drivers=16, themes=themes)
+    assert held == 1
     assert worst < 0.05
 
 
