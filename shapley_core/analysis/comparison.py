@@ -205,9 +205,11 @@ class Comparison:
 
     def scores(self, measure: Measure, *, by_theme: bool = False) -> pd.DataFrame:
         """Drivers or themes × groups: performance from 0 to 100, NaN where it may not be shown."""
-        roles = self.overall.base.roles
+        fit, roles = self.overall.fit, self.overall.base.roles
         found = {
-            group.name: priorities.scores(self.priorities(group, measure), roles, by_theme)
+            group.name: priorities.scores(
+                priorities.table(fit, group.base, measure), roles, by_theme
+            )
             for group in self.groups
         }
         return pd.DataFrame(found, dtype=float)

@@ -134,3 +134,12 @@ def test_no_export_shows_a_tiny_group_or_respondent_rows():
         north = deck_checks.chart_values(decks.read(decks.namelist()[0]))[0].series[0][1]
     own = told(survey()[:350]).result.table["share"]
     assert sorted(north) == pytest.approx(sorted(own))
+
+
+def test_relabelling_tells_the_same_story_as_a_fresh_analysis():
+    before = told(survey(), segments={"by": "team"})
+    spec = before.spec.recoded("x1", label="Price")
+    result = sc.Result(before.result.fit.relabelled(spec), before.result.uncertainty)
+    story = Story(result, spec, before.comparison.relabelled(result))
+    assert "Price" in [bar.label for bar in story.exhibit("ranking").bars]
+    assert story.slides() == Story.of(sc.analyze(survey(), spec)).slides()
