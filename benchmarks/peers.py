@@ -10,7 +10,7 @@ import statsmodels.api as sm
 from ls_spa import ls_spa
 
 import shapley_core as sc
-from benchmarks import synthetic
+from benchmarks import r_peer, synthetic
 from benchmarks.synthetic import names
 from shapley_core import engine
 from shapley_core.engine import linear, sampling
@@ -190,6 +190,21 @@ def questionnaires(unit):
     )
 
 
+def against_r():
+    """The same answers as R's, and the time that each took."""
+    yes_no = ratings(10).assign(y=lambda table: (table["y"] >= 7) * 1.0)
+    for work, table, job, peer, goal in (
+        ("Exact, 15 drivers", ratings(15), "exact", "relaimpo", 100),
+        ("Exact, 20 drivers", ratings(20), "exact", "relaimpo", 2000),
+        ("1,000 resamples, 10 drivers", ratings(10), "resampled", "relaimpo", 300),
+        ("Logistic, 10 drivers", yes_no, "logistic", "domir", 30),
+    ):
+        theirs, expected = r_peer.fit(job, table)
+        seconds, result = ours(table, resamples=1000 * (job == "resampled"))
+        np.testing.assert_allclose(result.table["importance"], expected, atol=1e-7)
+        faster(work, seconds, peer, theirs, goal)
+
+
 def deck():
     table = ratings(12).assign(segment=np.arange(2000) % 3)
     options = {
@@ -211,3 +226,7 @@ def run():
     large()
     questionnaires(unit)
     deck()
+    if r_peer.installed():
+        against_r()
+    else:
+        print("\nR with relaimpo and domir was not found, so they were not timed.")
