@@ -126,6 +126,9 @@ def welcome() -> None:
             with button:
                 _start_on(_sample_button(sample, "first-sample"))
             words.caption(sample.description)
+    # The browser takes a second over Plotly's script. An unseen chart has it do so now, while the
+    # visitor looks for their file, and not at their first drop.
+    st.plotly_chart({"data": [{"type": "bar"}]}, key="preload")
 
 
 def another() -> None:
