@@ -1,9 +1,9 @@
-"""`python run.py benchmark [PART ...]` runs the parts named, or all three."""
+"""`python run.py benchmark [PART ...]` runs the parts named, or all of them."""
 
 import sys
 from importlib import import_module
 
-PARTS = ("peers", "reading", "browser")
+PARTS = ("peers", "reading", "command", "browser")
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(PARTS):
