@@ -89,11 +89,13 @@ def with_headings(rows: Iterable[Row]) -> list[Row]:
 
 def _series_marks(exhibit: SeriesChart, index: int, shared_lane: bool) -> tuple[Mark, ...]:
     marks: list[Mark] = []
-    for number, series in enumerate(exhibit.series):
+    values = [series.values[index] or 0.0 for series in exhibit.series]
+    # Where the two have changed sides, each text follows its bar, or it would lie on the other.
+    own_sides = shared_lane and not values[0] > 0 > values[1]
+    for number, (series, value) in enumerate(zip(exhibit.series, values, strict=True)):
         penalty = exhibit.form == "diverging" and number == 0
-        value = series.values[index] or 0.0
         bar = Bar(series.name, value, series.texts[index], "negative" if penalty else "main")
-        leftward = penalty if shared_lane or value == 0 else value < 0
+        leftward = penalty if own_sides or value == 0 else value < 0
         covering = shared_lane and number > 0 and value != 0 and 0 < marks[0].end / value <= 1
         marks.append(Mark(bar, 0, value, number, leftward, series.values[index] is None, covering))
     return tuple(marks)

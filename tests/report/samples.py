@@ -1,5 +1,7 @@
 """Synthetic exhibits of every kind, at any size, with short, long or non-Latin labels."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from shapley_core.report.exhibit import (
@@ -183,3 +185,10 @@ def exhibits(count=15, style="short", seed=0, segments=5):
         ),
     ]
     return {exhibit.key: exhibit for exhibit in made}
+
+
+def with_far_points():
+    """A crowded map with one driver that towers over the rest, and one rated far above them."""
+    crowd = (Point(f"Item {i}", 25 + i * 7 % 15, 1 + i / 8) for i in range(24))
+    points = (Point("Taste", 30, 41.5), Point("Queues", 82, 2), *crowd)
+    return replace(exhibits(3)["map"], points=points, split=(32, 100 / 26))

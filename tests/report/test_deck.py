@@ -15,6 +15,7 @@ from pytest import approx
 from shapley_core.errors import LimitError
 from shapley_core.report.deck import deck
 from shapley_core.report.exhibit import Bar, Point, Series
+from shapley_core.report.geometry import rows_of
 from shapley_core.report.template import Template
 from shapley_core.report.workbook import workbook
 from tests.report import templates
@@ -28,7 +29,7 @@ from tests.report.deck_checks import (
     slides,
     table_texts,
 )
-from tests.report.samples import FOOTNOTE, exhibits
+from tests.report.samples import FOOTNOTE, exhibits, with_far_points
 
 
 def joined(parts):
@@ -172,6 +173,24 @@ def test_every_point_on_the_map_is_named_or_in_the_key(count, style):
     # The x axis lies along the horizontal line, and the y axis along the vertical one.
     crossings = find(charts(slides(data)[0])[0].element, ".//c:crossesAt/@val")
     assert list(map(float, crossings)) == approx(exhibit.split[::-1])
+
+
+def test_a_point_off_the_chart_keeps_its_figures_on_the_slide_and_in_its_data():
+    data = deck([with_far_points()])
+    names = ["Taste (off the chart at 41.5)", "Queues (off the chart at 82.0)"]
+    assert chart_values(data)[0].texts[:2] == names
+    blob = charts(slides(data)[0])[0].part.chart_workbook.xlsx_part.blob
+    rows = list(openpyxl.load_workbook(io.BytesIO(blob)).active.values)
+    assert [row[:3] for row in rows[1:3]] == [("Taste", 30, 41.5), ("Queues", 82, 2)]
+
+
+def test_a_penalty_and_a_reward_that_change_sides_keep_their_own_texts():
+    exhibit = exhibits(3)["penalty"]
+    values = ((-1, -0.9, 0.2), (1, -0.1, -0.1))
+    series = [replace(one, values=own) for one, own in zip(exhibit.series, values, strict=True)]
+    rows = rows_of(replace(exhibit, series=tuple(series)))
+    sides = [[mark.leftward for mark in row.marks] for row in rows]
+    assert sides == [[True, False], [True, False], [False, True]]
 
 
 def test_a_wide_and_long_table_repeats_its_names_and_loses_no_cell():

@@ -7,10 +7,11 @@ from pytest import approx
 
 from shapley_core.report.exhibit import Point
 from shapley_core.report.geometry import round_scale
-from shapley_core.report.placement import lay_out_map, spread
+from shapley_core.report.map_layout import lay_out_map
 from shapley_core.report.slides.canvas import paginate
 from shapley_core.report.text import Font, clean
-from tests.report.samples import exhibits
+from shapley_core.report.trend_layout import spread
+from tests.report.samples import exhibits, with_far_points
 
 quick = settings(derandomize=True, max_examples=100, deadline=None)
 
@@ -25,9 +26,11 @@ def assert_clear(exhibit, width, height):
     key = dict(plan.key)
     for number, (point, label) in enumerate(zip(exhibit.points, plan.labels, strict=True), 1):
         assert (label.lines == (str(number),)) == (number in key)
-        assert key.get(number, "".join(label.lines)).replace(" ", "") == point.label.replace(
-            " ", ""
-        )
+        name = key.get(number, "".join(label.lines)).replace(" ", "")
+        name, moved, _ = name.partition("(offthechart")
+        assert name == point.label.replace(" ", "")
+        assert bool(moved) == (plan.drawn[number - 1] != (point.x, point.y))
+    return plan
 
 
 @settings(quick, max_examples=15)
@@ -45,6 +48,18 @@ def test_points_on_one_spot_all_get_a_label():
     exhibit = exhibits(45)["map"]
     points = tuple(Point(point.label, 4, 2) for point in exhibit.points)
     assert_clear(replace(exhibit, points=points, split=(4, 2)), 560, 400)
+
+
+def test_far_points_do_not_squash_a_crowd():
+    exhibit = with_far_points()
+    plan = assert_clear(exhibit, 790, 310)
+    assert plan.x.high < 50
+    assert plan.y.high < 10
+    assert plan.drawn[2:] == tuple((point.x, point.y) for point in exhibit.points[2:])
+    assert plan.drawn[0] == (30, approx(plan.y.high, rel=0.1))
+    assert plan.drawn[1] == (approx(plan.x.high, rel=0.02), 2)
+    few = replace(exhibit, points=exhibit.points[:12])
+    assert assert_clear(few, 790, 310).drawn[:2] == ((30, 41.5), (82, 2))
 
 
 def test_an_ordinary_map_needs_no_key():

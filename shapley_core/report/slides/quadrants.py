@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from shapley_core.report.exhibit import Quadrants
-from shapley_core.report.placement import Label, Map, lay_out_map
+from shapley_core.report.map_layout import Label, Map, lay_out_map
 from shapley_core.report.slides.canvas import SMALLEST, Canvas, Drawing, paginate, too_long
 from shapley_core.report.slides.chart_markup import (
     Axis,
@@ -79,13 +79,18 @@ class _Map:
     def draw(self, canvas: Canvas) -> None:
         exhibit, colours, plan = self.exhibit, self.layout.colours, self.plan
         chart = Chart(self.frame, self.plot)
-        xs, ys = [point.x for point in exhibit.points], [point.y for point in exhibit.points]
+        xs, ys = [x for x, _ in plan.drawn], [y for _, y in plan.drawn]
         leaders = self._leaders()
         # LibreOffice drops the first series if a later one is longer.
         blanks = [None] * (max(len(leaders), len(plan.corners)) - len(xs))
         chart.column(exhibit.subject, [point.label for point in exhibit.points], text=True)
-        x_values = chart.column(exhibit.x_title, [*xs, *blanks])
-        opening, y_values = chart.series(exhibit.y_title, [*ys, *blanks])
+        x_title, y_title = exhibit.x_title, exhibit.y_title
+        if plan.drawn != tuple((point.x, point.y) for point in exhibit.points):
+            chart.column(x_title, [point.x for point in exhibit.points])
+            chart.column(y_title, [point.y for point in exhibit.points])
+            x_title, y_title = f"{x_title}, as drawn", f"{y_title}, as drawn"
+        x_values = chart.column(x_title, [*xs, *blanks])
+        opening, y_values = chart.series(y_title, [*ys, *blanks])
         tinted = [
             C.dPt(
                 *settings(idx=index),

@@ -1,4 +1,4 @@
-"""Placing labels so that none collides, for the screen and the slide alike.
+"""The priority map's axes, and labels that do not collide, for the screen and the slide alike.
 
 Positions are in the unit of the font size, from the top left of the plot.
 """
@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from shapley_core.report.exhibit import Quadrants, SeriesChart
+from shapley_core.report.exhibit import Point, Quadrants
 from shapley_core.report.geometry import GAP, Scale, round_scale
 from shapley_core.report.text import Font, clean
 
@@ -23,6 +23,7 @@ _DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]).round(9)
 _NEAR = np.array([0.75, 1.9, 2.8, 3.8, 5.0])
 _FAR = np.concatenate([_NEAR, np.arange(6.0, 40.0, 1.2)])
 _MOST_NAME_LINES = 3
+_CROWD = 20
 # A label's cost is its distance plus a price for each fault. These are the dearest faults.
 _UNMISTAKABLE, _CROSSED, _COVERED, _OUTSIDE = 3.6, 1e3, 1e6, 1e9
 
@@ -49,6 +50,8 @@ class Map:
     key: tuple[tuple[int, str], ...]
     """The number and name of each point that had no room for its name."""
     size: tuple[float, float]
+    drawn: tuple[tuple[float, float], ...]
+    """Each point's own values or, if it is off the chart, those of its place at the edge."""
 
     def values_at(self, spot: tuple[float, float]) -> tuple[float, float]:
         """What the axes read at a position on the plot."""
@@ -57,22 +60,30 @@ class Map:
 
 def lay_out_map(exhibit: Quadrants, font: Font, width: float, height: float) -> Map:
     """Name every point if that can be done; otherwise number those that have no room."""
-    x = round_scale([exhibit.split[0], *(point.x for point in exhibit.points)], 0.07, 10)
-    y = round_scale([exhibit.split[1], *(point.y for point in exhibit.points)], 0.07, 10)
+    values = np.array([*((point.x, point.y) for point in exhibit.points), exhibit.split])
+    x, y = (_map_scale(values[:-1, axis], exhibit.split[axis]) for axis in (0, 1))
     corners = _corners(exhibit.corners, font.bold, width, height)
     corner_boxes = np.array([corner.box for corner in corners])
+    size = np.array([width, height])
+    # A point that is off the chart stands at its edge, clear of the quadrants' names.
+    edge = np.array([0, corner_boxes[:2, 3].max()]) + 0.6 * font.size
 
-    def locate() -> Array:
-        pairs = [*((point.x, point.y) for point in exhibit.points), exhibit.split]
-        return np.array([(x.fraction(a) * width, (1 - y.fraction(b)) * height) for a, b in pairs])
+    def locate() -> tuple[Array, NDArray[np.bool_]]:
+        exact = np.array([(x.fraction(a) * width, (1 - y.fraction(b)) * height) for a, b in values])
+        off = (exact < -1e-6) | (exact > size + 1e-6)
+        return np.where(off, exact.clip(edge, size - edge), exact), off
 
     for _ in range(3):
-        covered = _overlaps(corner_boxes, _around(locate(), font.size / 2))
+        covered = _overlaps(corner_boxes, _around(locate()[0], font.size / 2))
         y = y.extended(below=int(covered[2:].any()), above=int(covered[:2].any()))
-    spots, split = locate()[:-1], locate()[-1]
+    spots, off = locate()
+    spots, off, split = spots[:-1], off[:-1], spots[-1]
+    at_edge = np.array([(x.value(a / width), y.value(1 - b / height)) for a, b in spots])
+    drawn = np.where(off, at_edge, values[:-1])
+    texts = [_name(point, far) for point, far in zip(exhibit.points, off, strict=True)]
 
-    board = _Board(spots, split, corner_boxes, font, np.array([width, height]))
-    names = [_shapes(point.label, font, width) for point in exhibit.points]
+    board = _Board(spots, split, corner_boxes, font, size)
+    names = [_shapes(text, font, width) for text in texts]
     key = []
     if not board.name_all(names):
         board.clear()
@@ -80,15 +91,37 @@ def lay_out_map(exhibit: Quadrants, font: Font, width: float, height: float) -> 
             number: list[tuple[str, ...]] = [(str(index + 1),)]
             if not board.place(index, number, _NEAR):
                 board.place(index, number, _FAR, np.inf)
-        for index, point in enumerate(exhibit.points):
+        for index, text in enumerate(texts):
             # Only the leading points may take much of a crowded map.
             brief = [lines for lines in names[index] if index < 5 or len(lines) < 3]
             if not board.place(index, brief, _NEAR[:1], _UNMISTAKABLE):
-                key.append((index + 1, clean(point.label)))
+                key.append((index + 1, clean(text)))
     labels = tuple(board.labels[index] for index in range(len(spots)))
-    return Map(
-        x, y, tuple((a, b) for a, b in spots.tolist()), labels, corners, tuple(key), (width, height)
-    )
+    return Map(x, y, _pairs(spots), labels, corners, tuple(key), (width, height), _pairs(drawn))
+
+
+def _pairs(array: Array) -> tuple[tuple[float, float], ...]:
+    return tuple((a, b) for a, b in array.tolist())
+
+
+def _map_scale(values: Array, split: float) -> Scale:
+    """An axis that leaves out a few far points, where they would squash a crowd of others."""
+    whole = round_scale([split, *values], 0.07, 10)
+    if len(values) < _CROWD:
+        return whole
+    low, high = np.percentile(values, [25, 75])
+    reach = 3 * (high - low)
+    near = values[(low - reach <= values) & (values <= high + reach)]
+    close = round_scale([split, *near], 0.07, 10)
+    close = close.extended(int(values.min() < close.low), int(values.max() > close.high))
+    worth_it = reach and close.high - close.low < 0.6 * (whole.high - whole.low)
+    return close if worth_it else whole
+
+
+def _name(point: Point, off_chart: NDArray[np.bool_]) -> str:
+    """Its label, with any value that the axes cannot show."""
+    figures = " and ".join(f"{value:.1f}" for value in np.array([point.x, point.y])[off_chart])
+    return f"{point.label} (off the chart at {figures})" if figures else point.label
 
 
 def _corners(names: Sequence[str], font: Font, width: float, height: float) -> tuple[Label, ...]:
@@ -216,70 +249,3 @@ class _Board:
         best = int(cost.argmin())
         box, anchor = tuple(boxes[best].tolist()), tuple(anchors[best].tolist())
         return float(cost[best]), Label(lines, box, anchor, int(sides[best, 0]), bool(led[best]))
-
-
-def spread(wanted: Sequence[float], heights: Sequence[float], room: float) -> list[float]:
-    """Centres near those wanted, in the same order, for a column of labels that do not overlap."""
-    runs: list[tuple[float, list[int]]] = []
-    for index in sorted(range(len(wanted)), key=wanted.__getitem__):
-        run = [index]
-        while True:
-            tall = sum(heights[member] for member in run)
-            middle = sum(wanted[member] for member in run) / len(run)
-            top = max(min(middle - tall / 2, room - tall), 0)
-            if not runs or runs[-1][0] + sum(heights[member] for member in runs[-1][1]) <= top:
-                break
-            run = runs.pop()[1] + run
-        runs.append((top, run))
-    centres = [0.0] * len(wanted)
-    for top, run in runs:
-        for index in run:
-            centres[index] = top + heights[index] / 2
-            top += heights[index]
-    return centres
-
-
-def line_scale(exhibit: SeriesChart) -> Scale:
-    values = [value for series in exhibit.series for value in series.values if value is not None]
-    return round_scale([0.0, *values], 0.07, 8)
-
-
-def line_names(exhibit: SeriesChart, font: Font, width: float) -> dict[int, tuple[int, list[str]]]:
-    """For each line that has a point: its last category, and its name with that last value."""
-    names = {}
-    for number, series in enumerate(exhibit.series):
-        present = [index for index, value in enumerate(series.values) if value is not None]
-        if present:
-            name = f"{series.name}: {series.texts[present[-1]]}"
-            if present[-1] < len(exhibit.categories) - 1:
-                name += f" ({exhibit.categories[present[-1]]})"
-            names[number] = present[-1], font.wrap(name, width)
-    return names
-
-
-def line_values(
-    exhibit: SeriesChart, scale: Scale, font: Font, width: float, height: float
-) -> dict[tuple[int, int], int]:
-    """Which (series, category) values have room above (1) or below (-1) their point."""
-    sides = {}
-    for index in range(len(exhibit.categories)):
-        levels = {
-            number: scale.fraction(value) * height
-            for number, series in enumerate(exhibit.series)
-            if (value := series.values[index]) is not None
-        }
-        reach = font.line + GAP
-        for number, level in levels.items():
-            if font.width(exhibit.series[number].texts[index]) > width / len(exhibit.categories):
-                continue
-            rivals = [other - level for rival, other in levels.items() if rival != number]
-            values = exhibit.series[number].values
-            around = [v for v in values[max(index - 1, 0) : index + 2] if v is not None]
-            dips = scale.fraction(sum(around) / len(around)) * height > level + 2
-            for side in (-1, 1) if dips else (1, -1):
-                # A label below must also leave room for the label above the next line down.
-                clear = reach + GAP if side == 1 else 2 * reach
-                if level + side * reach > 0 and not any(0 <= side * d < clear for d in rivals):
-                    sides[number, index] = side
-                    break
-    return sides
