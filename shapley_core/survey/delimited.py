@@ -4,8 +4,9 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, filterfalse, islice
+from itertools import chain, islice
 from typing import Any
 
 import clevercsv
@@ -25,7 +26,6 @@ from shapley_core.survey.preparation import ReadOptions
 from shapley_core.survey.table import RawColumn, Table
 from shapley_core.survey.words import counted
 
-_SHORT_FIELD = re.compile(rb"(?<![^,;\t\r\n])[^,;\t\r\n]{1,1000}+(?![^,;\t\r\n])")
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _SEP_LINE = re.compile(rb'"?sep=([^\r\n])"?[,;\t]*\r?$', re.IGNORECASE | re.MULTILINE)
 _DECIMAL_COMMA = re.compile(r"-?(?:0,\d+|\d+,\d{1,2})")
@@ -36,16 +36,25 @@ _PLAIN = re.compile(r"-?[0-9]{1,14}(?:\.[0-9]+)?")
 
 
 def as_utf8(data: bytes, encoding: str | None = None) -> bytes:
-    """The text in UTF-8. The detector is slow, so it sees only fields with non-ASCII bytes."""
-    lines = filterfalse(bytes.isascii, io.BytesIO(data))
-    fields = (field[0] for line in lines for field in _SHORT_FIELD.finditer(line))
-    sample = b" ".join(islice((field for field in fields if not field.isascii()), 2000))
-    blocks = (data[start : start + MB] for start in range(0, len(data), MB))
+    """The text in UTF-8, decoded in blocks to spare memory."""
     # The detector gives Python's name for Thai, where the decoder wants the web's.
-    label = encoding or detect(sample, allow_utf8=True).replace("cp874", "windows-874")
+    label = encoding or detect(data, allow_utf8=True).replace("cp874", "windows-874")
+    blocks = (data[start : start + MB] for start in range(0, len(data), MB))
     text = io.BytesIO()
     text.writelines(map(str.encode, webencodings.iter_decode(blocks, label)[0]))
     return text.getvalue()
+
+
+def check_size(data: bytes, what: str) -> None:
+    """Refuse a large table that is past the limits without first waiting for it to be decoded.
+
+    UTF-16, told by its NULs, has line ends among the bytes of its letters, and must wait.
+    """
+    if len(data) > _BLOCK and b"\0" not in data[:4096]:
+        with suppress(csv.Error):
+            ends, rows = _head(data, _delimiter(data), HEAD_ROWS)
+            width = max(map(len, rows), default=0)
+            check_shape(_count_rows(data, ends[-1], width), width, what)
 
 
 def read_delimited(data: bytes, options: ReadOptions, what: str) -> Table:

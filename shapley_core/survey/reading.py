@@ -16,7 +16,7 @@ from shapley_core.survey.batteries import headings_of
 from shapley_core.survey.cells import Cells
 from shapley_core.survey.column import Column
 from shapley_core.survey.decision import scored
-from shapley_core.survey.delimited import as_utf8, read_delimited
+from shapley_core.survey.delimited import as_utf8, check_size, read_delimited
 from shapley_core.survey.evidence import Evidence
 from shapley_core.survey.glossary import Glossary
 from shapley_core.survey.preparation import ReadOptions
@@ -100,6 +100,7 @@ def _read_file(
     for kind, signature in _NOT_TABLES.items():
         if signature.match(data):
             raise FileError(f"{what} is {kind}, not a table. Use a CSV, Excel, SPSS or Stata file.")
+    check_size(data, what)
     try:
         data = as_utf8(data, options.encoding)
     except LookupError:

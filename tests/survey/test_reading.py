@@ -88,6 +88,11 @@ def test_the_only_accent_may_come_late():
     assert survey["b"].groups()[1] == ("Besançon", "Lyon")
 
 
+def test_a_large_file_past_a_limit_is_refused_before_it_is_decoded():
+    with pytest.raises(LimitError, match="2,000,000 rows"):
+        from_text("a,b\n" + "é,2\n" * 2_100_000, encoding="no such encoding")
+
+
 def test_overrides():
     book = as_workbook(Notes=[["a", "b"], [1, 2]], Data=[[], ["Title"], HEADER, *BODY])
     assert read_survey(book).sheets == ("Notes", "Data")
