@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from shapley_core.survey.batteries import parts_of
 from shapley_core.survey.preparation import Stack
@@ -19,6 +19,8 @@ Slots = dict[Template, dict[str, str]]
 
 _GAP = "\0"
 _INDEXED = re.compile(r"([A-Za-z]+\d*[a-z]?)(?:[_.#]?[rc]?(\d+))?[_.rc]+(\d+)")
+_JOINT = re.compile(r"(?<=[^\W_])[_.](?=[^\W_])")
+_SPACE = re.compile(r"(?<=\w) (?=\w)")
 _MIN_QUESTIONS = 3
 """An outcome and two drivers."""
 _CANDIDATES = 4
@@ -42,15 +44,22 @@ def find_grid(survey: Survey) -> Stack | None:
         return None
     labels = {name: survey.label(name) for name in survey.names}
     labels = {name: label for name, label in labels.items() if not is_no_brand(label)}
-    grids = _grids(_slots({name: parts_of(text) for name, text in labels.items()}))
-    worded = (_with_worded_questions(_with_short_brands(grid), survey, labels) for grid in grids)
-    if grid := _best(survey, worded):
+    if grid := _best_worded(survey, _slots({n: parts_of(t) for n, t in labels.items()}), labels):
         return _stack(grid)
     indexed = {n: [p for p in m.groups() if p] for n in labels if (m := _INDEXED.fullmatch(n))}
-    others = [name for name in labels if name not in indexed]
+    others = {name: name for name in labels if name not in indexed}
     grid = _best(survey, _numbered_grids(_slots(indexed)))
-    grid = grid or _best(survey, _grids(_slots_in_names(others)))
-    return _stack(_labelled(grid, labels)) if grid else None
+    if grid := grid or _best(survey, _grids(_slots_by_cutting(others, _JOINT))):
+        return _stack(_labelled(grid, labels))
+    # "Apple is fun". Ordinary statements can fall into this pattern too, so it takes an outcome.
+    opening = {t: c for t, c in _slots_by_cutting(labels, _SPACE).items() if t[0] == _GAP}
+    grid = _best_worded(survey, opening, labels)
+    return _stack(grid) if grid and _has_outcome(survey, grid) else None
+
+
+def _best_worded(survey: Survey, slots: Slots, labels: Mapping[str, str]) -> _Grid | None:
+    grids = map(_with_short_brands, _grids(slots))
+    return _best(survey, (_with_worded_questions(grid, survey, labels) for grid in grids))
 
 
 def _slots(parts: Mapping[str, Sequence[str]]) -> Slots:
@@ -61,16 +70,20 @@ def _slots(parts: Mapping[str, Sequence[str]]) -> Slots:
     return slots
 
 
-def _slots_in_names(names: Sequence[str]) -> Slots:
-    """Names such as easy_to_use_apple, cut once at each underscore or dot."""
+def _slots_by_cutting(texts: Mapping[str, str], cuts: re.Pattern[str]) -> Slots:
+    """Texts such as easy_to_use_apple or "Apple is easy to use", cut once at each joint."""
     slots: Slots = {}
-    for name in names:
-        for cut in list(re.finditer(r"(?<=[^\W_])[_.](?=[^\W_])", name))[:8]:
-            before, after = name[: cut.start()], name[cut.end() :]
-            if not after.isdigit() and not is_no_brand(after) and not is_no_brand(before):
+    for name, text in texts.items():
+        for cut in islice(cuts.finditer(text), 8):
+            before, after = text[: cut.start()], text[cut.end() :]
+            if not after.isdigit():
                 slots.setdefault((before, _GAP), {})[after] = name
                 slots.setdefault((_GAP, after), {})[before] = name
-    return slots
+    return {
+        template: {text: name for text, name in columns.items() if not is_no_brand(text)}
+        for template, columns in slots.items()
+        if len(columns) > 1 and not is_no_brand("".join(template).strip(_GAP))
+    }
 
 
 def _grids(slots: Slots) -> Iterator[_Grid]:
@@ -101,7 +114,7 @@ def _best(survey: Survey, grids: Iterable[_Grid]) -> _Grid | None:
             continue
         forms = [_forms(survey, columns) for columns in grid.questions.values()]
         uniform = all(len(form) < 2 or max(form.values()) > 0.8 * form.total() for form in forms)
-        has_outcome = len({form.most_common(1)[0][0] for form in forms if form}) > 1
+        has_outcome = _has_outcome(survey, grid)
         # The same items rated twice, as for importance and satisfaction, are not two brands.
         if uniform and (len(grid.brands) > 2 or has_outcome):
             length = sum(len(brand.split()) for brand in grid.brands) / len(grid.brands)
@@ -109,6 +122,12 @@ def _best(survey: Survey, grids: Iterable[_Grid]) -> _Grid | None:
             covered = len(list(grid.names()))
             ranked.append(((covered, has_outcome, -round(length), last), grid))
     return max(ranked, key=lambda entry: entry[0])[1] if ranked else None
+
+
+def _has_outcome(survey: Survey, grid: _Grid) -> bool:
+    """Whether some question is answered in another way than the rest."""
+    forms = (_forms(survey, columns) for columns in grid.questions.values())
+    return len({form.most_common(1)[0][0] for form in forms if form}) > 1
 
 
 def _grown(seed: frozenset[str], slots: Slots) -> _Grid:
@@ -165,7 +184,7 @@ def _with_worded_questions(grid: _Grid, survey: Survey, labels: Mapping[str, str
         if name not in used and len(found := set(pattern.findall(label))) == 1:
             brand = found.pop()
             wording = survey.headings[name].battery if label == brand else None
-            slots.setdefault((wording or pattern.sub("the brand", label),), {})[brand] = name
+            slots.setdefault((wording or pattern.sub("…", label),), {})[brand] = name
     more = {template: c for template, c in slots.items() if len(c) > len(grid.brands) / 2}
     return _Grid(grid.brands, more | grid.questions)
 

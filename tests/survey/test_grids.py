@@ -56,6 +56,12 @@ def test_grid_from_wording(outcome, trait):
     assert (grid.brands, tuple(grid.questions)[1:]) == (BRANDS, TRAITS)
 
 
+def test_grid_from_sentences():
+    columns = wide("How much do you like {b}?", "{b} is {t}")
+    grid = assert_stacks(read_survey(pd.DataFrame(columns)))
+    assert (grid.brands, next(iter(grid.questions))) == (BRANDS, "How much do you like …?")
+
+
 @pytest.mark.parametrize("trait", ["Q5_{i}_{j}", "Q5_{j}_{i}", "Q5r{i}c{j}"])
 def test_grid_from_numbered_names(trait):
     grid = assert_stacks(read_survey(pd.DataFrame(wide("Q4_{j}", trait))))
@@ -76,6 +82,7 @@ def test_numbered_names_take_their_words_from_labels(tmp_path):
         [f"Q{q}_{i}" for q in range(1, 5) for i in range(1, 6)],
         [f"{q} - {t}" for q in ("Importance", "Satisfaction") for t in TRAITS],
         [f"{q}_{t}" for q in ("imp", "sat") for t in TRAITS],
+        [f"My {who} is {t}" for who in ("team", "manager", "director") for t in TRAITS],
         [f"{b} - {t} {b}" for b in BRANDS for t in TRAITS],
     ],
 )
