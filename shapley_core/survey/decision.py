@@ -89,9 +89,10 @@ class _Decision:
         wording = self.words.get(int(ticked[0]))
         blanks = self.counts.sum() < len(self.cells)
         if wording is None:
-            is_one = self.numbers[ticked[0]] == 1
-            alike = any(len(other.ratings) == 1 for other in self.nearby)
-            if 0 in self.numbers or not (is_one or self.heading.battery) or not alike:
+            code = self.numbers[ticked[0]]
+            alike = {other.ratings[0] for other in self.nearby if len(other.ratings) == 1}
+            is_option = code == 1 or self.heading.battery or alike & {code - 1, code + 1}
+            if 0 in self.numbers or not (is_option and alike):
                 return None
         else:
             found = recognise([wording])
@@ -155,11 +156,14 @@ class _Decision:
         return Scoring(set_aside(self.heading, self.cells, self.chosen) or "category", self.missing)
 
     def _widen(self, scale: Scale) -> Scale:
-        """Outside a battery, a neighbour with the very same points shows that none is unchosen."""
-        others = frozenset(other.scale for other in self.nearby if other.scale)
-        if scale in others and not self.heading.battery:
-            return scale
-        return self.glossary.widened(scale, others)
+        """Outside a battery, a neighbour with the very same points shows that none is unchosen.
+
+        Only a point that hardly anyone chose next door may then have been on offer here too.
+        """
+        others = [other for other in self.nearby if other.scale]
+        if not self.heading.battery and any(other.scale == scale for other in others):
+            others = [other for other in others if other.common_degrees == scale.degrees]
+        return self.glossary.widened(scale, frozenset(other.scale for other in others))
 
     def _place_ends(self, unnumbered: Mask) -> bool:
         """Number the worded points of a scale such as "Poor", 2, 3, 4, "Excellent"."""

@@ -10,10 +10,11 @@ from shapley_core.survey.bands import open_side
 from shapley_core.survey.cells import Cells, Floats, Mask
 from shapley_core.survey.column import Heading
 from shapley_core.survey.glossary import Glossary
+from shapley_core.survey.labelled import is_stray
 from shapley_core.survey.lexicon import means_unsure
 from shapley_core.survey.numerals import numbered, read_numbers
 from shapley_core.survey.ratings import bare_codes, is_rating
-from shapley_core.survey.scales import MAX_WORDINGS, Scale
+from shapley_core.survey.scales import MAX_WORDINGS, Recognised, Scale
 
 _SAMPLE = 300
 
@@ -110,13 +111,23 @@ class Evidence:
         return (min(given), max(given)) if rated else None
 
     @cached_property
-    def scale(self) -> Scale | None:
-        """The worded scale of answers given as text, for columns nearby to compare with."""
+    def _recognised(self) -> Recognised | None:
         if not self.cells.is_text or len(self.words) > 2 * MAX_WORDINGS:
             return None
         answers = frozenset(text for i, text in self.words.items() if not self.no_answer[i])
-        found = self.glossary.recognise(answers)
-        return found.scale if found else None
+        return self.glossary.recognise(answers)
+
+    @property
+    def scale(self) -> Scale | None:
+        """The worded scale of answers given as text, for columns nearby to compare with."""
+        return self._recognised.scale if self._recognised else None
+
+    @cached_property
+    def common_degrees(self) -> set[int]:
+        """The points of that scale which more than a few people chose."""
+        degrees, counts = self._recognised.degrees if self._recognised else {}, self.cells.counts
+        common = (text for i, text in self.words.items() if not is_stray(counts[i], counts.sum()))
+        return {degrees[text] for text in common if text in degrees}
 
 
 def _many_texts(cells: Cells) -> tuple[Floats, dict[int, str], str | None]:

@@ -9,6 +9,10 @@ from shapley_core.survey.numerals import numbered, read_numbers
 from shapley_core.survey.scales import MAX_WORDINGS, Scale, leaning, recognise
 from shapley_core.survey.words import bare
 
+_REGION = re.compile(
+    r"(?:\w+ )?(?:europe|asia|africa)(?: pacific)?|eu|emea|apac|latam|latin america"
+)
+
 
 class Glossary:
     """Thousands of columns share a few sets of answers.
@@ -39,14 +43,15 @@ def _numbers_and_words(
 def _is_answer_beside(text: str, others: frozenset[str]) -> bool:
     """Whether the other answers show that one which usually means no answer is a real one.
 
-    Beside EMEA and APAC, NA is North America. Beside "Applies" and "Fully applies", "Does not
+    Beside Europe or APAC, NA is North America. Beside "Applies" and "Fully applies", "Does not
     apply" is a point of the scale.
     """
     if len(others) > MAX_WORDINGS:
         return False
     if re.fullmatch("[A-Z]{2}", text):
         codes = [one for one in others if re.fullmatch("[A-Z]{2,5}", one) and not leaning(one)]
-        return len(codes) > max(1, len(others) / 2)
+        is_region = text == "NA" and any(_REGION.fullmatch(bare(one)) for one in others)
+        return is_region or len(codes) > max(1, len(others) / 2)
     roots = {word[:4] for word in bare(text).split() if len(word) >= 4}
     sharing = sum(any(word[:4] in roots for word in bare(one).split()) for one in others)
     found = recognise({text, *others}) if sharing >= max(2, len(others) / 2) else None

@@ -106,7 +106,10 @@ def score_codes(
 
     if found and len(known) == len(valid) and len(found.scale.degrees) > 1:
         points, size = found.scale.points()
-        if size == 2 or not (even or shown) or len(found.scale.degrees) != len(distinct):
+        shared = len(found.scale.degrees) != len(distinct)
+        # In "9 (Promoter)" the number is the answer, and the word only its band.
+        banded = shared and len(distinct) >= 5 and (rising or falling) and (even or shown)
+        if not banded and (size == 2 or shared or not (even or shown)):
             scoring = _on_points(known, found.scale, missing, words)
             same = np.array_equal(codes[valid], np.asarray(scoring.scores)[valid])
             return scoring.with_(remarks=(), from_words=False) if same else scoring

@@ -70,11 +70,14 @@ def _below_scale(tally: Tally) -> set[float]:
         return set()
     near, top = below - _SMALL_CODES, max(points)
     enough = sum(tally.values()) >= _ENOUGH
-    from_one = min(points) > 0 and top >= 4 and near <= {-1, -2, -3} and enough
+    # A scale from -5 to 5 may have no zero, but its answers reach down to the middle.
+    mirrored = top <= 5 and {-1, -2, -3} < near and near <= {-1, -2, -3, -4, -5}
+    from_one = min(points) > 0 and top >= 4 and not mirrored and enough
+    past_gap = top > 5 and max(near, default=0) <= -3 and enough
     # A change in some score tails off below zero; a code does not.
     apart = (min(points) == 1 and top in USUAL_TOPS) or (top == 10 and 0 in tally)
     minus_one = near == {-1} and apart and tally[-1] >= tally.get(0, 0)
-    return below if not near or from_one or minus_one else set()
+    return below if not near or from_one or past_gap or minus_one else set()
 
 
 def _above_scale(tally: Tally) -> set[float]:

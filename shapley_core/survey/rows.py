@@ -16,6 +16,8 @@ from shapley_core.survey.words import bare, counted, folded
 
 _FOOT_ROWS = 30
 _TOP_ROWS = 3
+_MOST_ASIDES = 5
+"""A text in more rows than this is an answer."""
 _LOOKED_AT = 40
 """How many of a row's cells are looked at to tell whether it is a response."""
 _ENOUGH = 20
@@ -67,7 +69,7 @@ def _is_aside(columns: list[Cells], row: int, keep: Mask) -> bool:
     first, text = entries[0]
     among_numbers = False
     is_last = not keep[row + 1 :].any()
-    if is_last and _is_alone(first, row) and np.isnan(read_numbers([text])[0][0]):
+    if is_last and _repeats(first, row) == 1 and np.isnan(read_numbers([text])[0][0]):
         among_numbers = _numbers(first, others) is not None
         set_apart = among_numbers or not keep[row - 1]
         is_aside = first is columns[0] and not leaning(text)
@@ -80,7 +82,8 @@ def _is_aside(columns: list[Cells], row: int, keep: Mask) -> bool:
         ):
             return True
     summaries = [
-        _is_statistic(text, read_numbers([text], cells.comma_file)[0][0], numbers)
+        _repeats(cells, row) <= _MOST_ASIDES
+        and _is_statistic(text, read_numbers([text], cells.comma_file)[0][0], numbers)
         for cells, text in entries
         if (numbers := _numbers(cells, others)) is not None
     ]
@@ -105,8 +108,9 @@ def _is_statistic(text: str, value: float, numbers: Floats) -> bool:
     return "%" in text or value % 0.5 > 0 or (value > 11 and value not in FAR_CODES)
 
 
-def _is_alone(cells: Cells, row: int) -> bool:
-    return cells.is_text and cells.codes is not None and cells.counts[cells.codes[row]] == 1
+def _repeats(cells: Cells, row: int) -> int:
+    """How many rows hold this one's text; 0 in a column of numbers."""
+    return int(cells.counts[cells.codes[row]]) if cells.is_text and cells.codes is not None else 0
 
 
 def _numbers(cells: Cells, rows: Mask) -> Floats | None:

@@ -43,7 +43,9 @@ class Scale:
             return self._on_ladder([rungs])
         balanced = len(low) >= len(high) or self.degrees == {PLAIN}
         if self.two_poles or self.topic == "agreement" or balanced:
-            return self._symmetrical(low, high)
+            points, size = self._symmetrical(low, high)
+            # No worded scale has eight points, so its two sides are not mirror images.
+            return self._on_ladder([]) if size == 8 else (points, size)
         return self._on_ladder(ladders()["one_way"])
 
     def widened(self, others: Iterable["Scale"]) -> "Scale":

@@ -194,6 +194,8 @@ def test_no_answer_is_missing(answer):
         "1. North|2. South|3. West",
         "High school|College|None",
         "EMEA|APAC|NA",
+        "Europe|Asia|NA",
+        "EU|NA|Other",
         "NO|SE|DK|FI",
     ],
 )
@@ -201,6 +203,27 @@ def test_unknown_order_is_never_guessed(answers):
     column = column_of(answers.split("|") * 20)
     assert column.kind == "category"
     assert sorted(column.groups()[1]) == sorted(answers.split("|"))
+
+
+def test_sides_that_are_no_mirror_images_leave_no_gaps():
+    points = [
+        f"Stimme {how} zu" for how in ("gar nicht", "wenig", "mittelmäßig", "ziemlich", "sehr")
+    ]
+    assert_scores(column_of(points * 20), [1, 2, 3, 4, 5] * 20)
+
+
+@pytest.mark.parametrize(("excellent", "top"), [(1, 6), (60, 5)])
+def test_a_rare_point_next_door_was_on_offer_here_too(excellent, top):
+    usual = ["Very poor", "Poor", "Fair", "Good", "Very good"] * 60
+    staff = ["Excellent"] * excellent + usual[excellent:]
+    survey = from_columns(staff=staff, price=usual, speed=usual)
+    assert [survey[name].scale for name in survey.names] == [(1, 6), (1, top), (1, top)]
+
+
+@pytest.mark.parametrize("form", ["{} ({})", "{} - {}"])
+def test_a_number_beside_its_band_is_the_answer(form):
+    bands = ["Detractor"] * 7 + ["Passive"] * 2 + ["Promoter"] * 2
+    assert_scores(column_of([form.format(*pair) for pair in enumerate(bands)]), range(11))
 
 
 def test_a_typo_is_read_as_its_point_and_a_stray_as_missing():

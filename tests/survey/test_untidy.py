@@ -110,3 +110,26 @@ def test_a_reworded_attribute_gets_one_note():
     later = brand_grid("Q5 - {} - {}", ("Fun", "Good value", "Easy to use", "Very stylish"))
     notes = add_wave(brand_grid("Q5 - {} - {}"), later).notes
     assert sum("Stylish" in note for note in notes) == 1
+
+
+@pytest.mark.parametrize("points", [range(1, 6), range(1, 8), range(11)], ids=str)
+@pytest.mark.parametrize("code", [-4, -5, -6, -90])
+def test_any_negative_code_past_a_gap_is_missing(points, code):
+    assert_scores(column_of([*points] * 20 + [code] * 6), [*points] * 20 + [NAN] * 6)
+
+
+def test_a_scale_from_minus_five_to_five_may_skip_zero():
+    answers = [point for point in range(-5, 6) if point] * 10
+    assert_scores(column_of(answers), answers)
+
+
+def test_a_last_respondent_who_ticked_every_box_is_no_row_of_totals():
+    rows = [f"{row},{row % 11},0,0,0" for row in range(1, 80)]
+    rows += [f"{row},{row % 11},Staff,Price,Speed" for row in range(80, 90)]
+    assert from_text("\n".join(["ID,Overall,Staff,Price,Speed", *rows])).n_rows == 89
+
+
+def test_tick_boxes_saved_as_their_options_codes():
+    survey = from_columns(Q5_Staff=[1, None, 1], Q5_Price=[2, 2, None], Q5_Speed=[None, 3, None])
+    ticks = [survey[name].scores().tolist() for name in survey.names]
+    assert ticks == [[1, 0, 1], [1, 1, 0], [0, 1, 0]]
