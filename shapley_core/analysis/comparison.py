@@ -117,6 +117,8 @@ class Comparison:
         ]
         self.hidden = int((~shown & ~emptied).sum())
         """How many groups are too small to show."""
+        self.many_ungrouped = bool(people[-1] >= 0.05 * base.people)
+        """Whether a good part of the base has no answer in the column."""
         based = may_show(people, least)
         scored = {
             term.name: may_show(people_in(base, codes, count, term.answered()[base.rows]), least)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from shapley_core.analysis.base import Base
 from shapley_core.analysis.spec import Segments
+from shapley_core.analysis.time_order import in_order, moment
 from shapley_core.engine.kernels import Ints
 from shapley_core.errors import LimitError
 from shapley_core.survey import Column
@@ -19,38 +20,21 @@ _WAVE = re.compile(
     r"(?<![a-z])(wave|welle|vague|oleada|onda|meting|(quarter|month|year|period)(?![a-z]| of ))",
     re.I,
 )
-# Each part of a year, by the month in which it falls.
-_PARTS = {
-    "jan|ene|gen": 1, "feb|fev": 2, "mar|mrt": 3, "apr|avr|abr": 4, "may|mai|mag|mei": 5,
-    "jun|juin|giu": 6, "jul|juil|lug": 7, "aug|aou|ago": 8, "sep|set": 9, "oct|okt|out|ott": 10,
-    "nov": 11, "dec|dez|dic": 12, "spring": 4, "summer": 7, "autumn|fall": 10,
-}  # fmt: skip
-_STAGES = {"pre": 0, "before": 0, "baseline": 0, "post": 1, "after": 1, "follow up": 2}
 
 
-def _moment(label: str) -> tuple[int, int] | None:
-    """The year and the place in it, of "Q4 2025", "2025 H1", "Mar 26", "Spring 2025" or "Post"."""
-    text = bare(label)
-    if text in _STAGES:
-        return 0, _STAGES[text]
-    part = None
-    if numbered := re.search(r"(?<![a-z])(?:q|h|t|w|wave|quarter) ?(\d)(?!\d)", text):
-        part, text = int(numbered[1]), text.replace(numbered[0], " ")
-    for starts, month in _PARTS.items():
-        if part is None and re.search(rf"\b(?:{starts})", text):
-            part = month
-    year = re.search(r"\d{4}|\d\d", text)
-    return None if part is None else (int(year[0]) if year else 0, part)
-
-
-def _time_order(column: Column, labels: list[str]) -> list[int] | None:
+def _time_order(column: Column, labels: list[str], codes: Ints) -> list[int] | None:
     """The groups from first to last, or None where only the alphabet would say."""
     listed = list(range(len(labels)))
-    if column.kind != "category" or column.cells.ordered or not column.cells.is_text:
+    unit = re.search("month|quarter", column.name, re.I)
+    if unit and all(re.fullmatch(r"\d\d?", label) for label in labels):
+        labels = [f"{unit[0]} {int(label)}" for label in labels]
+    elif column.kind != "category" or column.cells.ordered or not column.cells.is_text:
         return listed
-    moments = [_moment(label) for label in labels]
-    if None not in moments and len(set(moments)) == len(moments):
-        return sorted(listed, key=lambda i: moments[i] or ())
+    moments = [found for label in labels if (found := moment(label))]
+    if moments and len(set(moments)) == len(labels):
+        given = codes[codes >= 0]
+        together = np.count_nonzero(np.diff(given)) < len(labels)
+        return in_order(moments, pd.unique(given).tolist() if together else None)
     counted = all(len(re.findall(r"\d+", label)) == 1 for label in labels)
     return listed if counted and len({re.sub(r"\d+", "", bare(t)) for t in labels}) == 1 else None
 
@@ -77,9 +61,9 @@ class Grouping:
                 f"“{segments.by}” has {len(names):,} groups, and the limit is {MAX_GROUPS}. "
                 "Compare by a column such as region, brand or wave."
             )
-        order = _time_order(column, names)
+        order = _time_order(column, names, codes)
         named = bool(_WAVE.search(column.name)) or all(map(_WAVE.match, names))
-        dated = all(_moment(name) and re.search(r"\d", name) for name in names)
+        dated = all(moment(name) and re.search(r"\d", name) for name in names)
         waves = segments.waves
         if waves is None:
             waves = column.kind == "date" or (order is not None and (named or dated))

@@ -98,10 +98,11 @@ def _spec(asked: Namespace, survey: Survey, spec: Spec) -> Spec:
         averages=spec.averages | {name: items for name, *items in asked.average},
         filters=spec.filters | {name: answers for name, *answers in asked.filter},
     )
-    if asked.by:
-        spec = spec.with_(
-            segments=spec.segments.with_(by=asked.by) if spec.segments else Segments(by=asked.by)
-        )
+    grouping = {"by": asked.by, "waves": asked.as_waves, "period": asked.period}
+    if changes := {name: value for name, value in grouping.items() if value is not None}:
+        if not (spec.segments or asked.by):
+            raise ChoiceError("--as-waves and --period need a column to compare by. Add --by.")
+        spec = spec.with_(segments=(spec.segments or Segments(by=asked.by)).with_(**changes))
     if asked.stack:
         if (grid := find_grid(survey)) is None:
             raise DataError(f"No grid of attributes by brands was found in {survey.name}.")

@@ -34,6 +34,8 @@ def parser() -> ArgumentParser:
     add("--theme", **each("NAME", "COL"), help="a theme and its drivers; repeat for each")
     add("--respondent", metavar="COL", help="rows that share this column are one person")
     add("--by", metavar="COL", help="compare segments, waves or periods")
+    add("--as-waves", action=BooleanOptionalAction, help="test each against the one before")
+    add("--period", choices=["quarter", "month"], help="how to cut dates")
 
     add = analyze.add_argument_group("method").add_argument
     add("--model", choices=["auto", "linear", "logistic", "ordinal"])

@@ -7,6 +7,7 @@ import shapley_core as sc
 from benchmarks import synthetic, validation
 from benchmarks.synthetic import names
 from shapley_core.analysis.uncertainty import false_discovery
+from shapley_core.report.story.segments import SegmentStory
 from tests import brute_force
 
 
@@ -95,12 +96,41 @@ def test_a_real_change_between_waves_is_found():
         ["Spring 2025", "Autumn 2025", "Spring 2026"],
         ["Wave 9", "Wave 10", "Wave 11"],
         ["2025 H2", "2026 H1", "2026 H2"],
+        ["2025-11", "2025-12", "2026-01"],
+        ["11/2025", "12/2025", "1/2026"],
+        ["3Q25", "4Q25", "1Q26"],
+        ["4. Quartal 2025", "1. Quartal 2026", "2. Quartal 2026"],
     ],
 )
 def test_waves_in_words_come_in_the_order_of_time(waves):
     comparison = compare(survey(**dict.fromkeys(reversed(waves), 60)))
     assert comparison.waves
     assert [group.name for group in comparison.groups] == waves
+
+
+@pytest.mark.parametrize(
+    ("in_file", "waves"),
+    [
+        ("Q4 Q1", "Q4 Q1"),
+        ("Q2 Q1", "Q1 Q2"),
+        ("Q3 Q4 Q1 Q2", "Q3 Q4 Q1 Q2"),
+        ("December January", "December January"),
+        ("April February March", "February March April"),
+        ("11 12 1", "11 12 1"),
+        ("January December", None),
+    ],
+)
+def test_waves_with_no_year_may_cross_new_year(in_file, waves):
+    table = survey(**dict.fromkeys(in_file.split(), 60)).rename(columns={"team": "Month"})
+    found = compare(table, "Month")
+    assert (" ".join(group.name for group in found.groups) if found.waves else None) == waves
+
+
+def test_the_footnote_says_who_is_in_no_group():
+    table = survey(North=150, South=140, Refused=60)
+    footnote = SegmentStory(compare(table)).table().footnote
+    assert "In no group: people with “Refused” or no answer for “team”." in footnote
+    assert "In no group" not in SegmentStory(compare(table[:290])).table().footnote
 
 
 def test_the_alphabet_never_orders_waves():

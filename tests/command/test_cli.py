@@ -89,6 +89,12 @@ def test_the_table_is_readable_and_inert(table, run):
     assert all(part in out for part in ("価格", "Share", "300 respondents", "R²", "Base (people)"))
 
 
+def test_groups_are_waves_on_request(table, run):
+    assert "wave" not in run("survey.csv", *ROLES, "--by", "region")[1]
+    assert "wave" in run("survey.csv", *ROLES, "--by", "region", "--as-waves")[1]
+    assert "Add --by" in run("survey.csv", *ROLES, "--as-waves")[2]
+
+
 def test_a_mistyped_column_gets_a_suggestion(table, run):
     status, _, err = run("survey.csv", *ROLES, "--by", "regoin")
     assert status == 1

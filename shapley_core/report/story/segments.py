@@ -130,10 +130,17 @@ class SegmentStory:
         return wording.footnote(
             found.overall,
             *notes,
+            self._ungrouped() if found.many_ungrouped else "",
             *found.notes[:3],
             hidden * bool(found.hidden),
             f"{BLANK} Withheld, so that no tiny group can be worked out." * withheld,
         )
+
+    def _ungrouped(self) -> str:
+        column = self.comparison.column
+        answers = column.answers() if column.kind == "category" else ()
+        said = [quote(one.label) for one in answers if one.missing and one.count][:2]
+        return f"In no group: people with {' or '.join([*said, 'no answer'])} for {quote(self.by)}."
 
     def _tests(self) -> str:
         against = "the wave before" if self.comparison.waves else "the rest"
