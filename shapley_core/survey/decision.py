@@ -16,9 +16,11 @@ from shapley_core.survey.labelled import (
     score_codes,
     score_words,
     turned_round,
+    worded_ends,
 )
-from shapley_core.survey.ratings import USUAL_TOPS, bare_codes, is_rating, scale_ends, starts_at
-from shapley_core.survey.scales import MAX_WORDINGS, Scale, leaning, recognise
+from shapley_core.survey.neighbours import battery_codes, slider_ends
+from shapley_core.survey.ratings import USUAL_TOPS, bare_codes, is_rating, scale_ends
+from shapley_core.survey.scales import MAX_WORDINGS, Scale, recognise
 from shapley_core.survey.scoring import Scoring
 from shapley_core.survey.set_aside import is_identifier, is_serial_date, set_aside
 from shapley_core.survey.words import bare, spelling
@@ -128,7 +130,7 @@ class _Decision:
             return self._labelled(shown=False)
         plain = self.chosen & numeric
         plain[list(self.words)] = False
-        if plain.sum() >= 2 and self._place_ends(unnumbered):
+        if self._place_ends(unnumbered, plain.sum() >= 2):
             return self._numbered().with_(from_words=True)
         if self.may_drop and self._only_strays(unnumbered):
             self.missing = self.missing | ~numeric
@@ -165,27 +167,19 @@ class _Decision:
             others = [other for other in others if other.common_degrees == scale.degrees]
         return self.glossary.widened(scale, frozenset(other.scale for other in others))
 
-    def _place_ends(self, unnumbered: Mask) -> bool:
+    def _place_ends(self, unnumbered: Mask, enough_numbers: bool) -> bool:
         """Number the worded points of a scale such as "Poor", 2, 3, 4, "Excellent"."""
-        points = self.numbers[self.chosen & ~unnumbered]
-        points = points[np.abs(points) < 66]
-        places = np.flatnonzero(unnumbered).tolist()
-        if len(places) > 3 or not is_rating(points) or points.min() < 0:
-            return False
-        texts = [self.cells.values[place] for place in places]
-        found = recognise(texts)
-        known = found.degrees if found and len(found.degrees) == len(texts) else {}
-        sides = [int(np.sign(known[text])) if text in known else leaning(text) for text in texts]
-        if len(set(sides)) < len(sides) or (0 in sides and not known):
-            return False
-        top = points.max() + (1 in sides)
-        high = next((usual for usual in USUAL_TOPS if top <= usual <= top + 1), top)
-        low = starts_at(points.min() - (-1 in sides), high, self.heading.label)
-        spots = [{-1: low, 0: (low + high) // 2, 1: high}[side] for side in sides]
-        if (points.max() in (5, 7, 10) and 1 in sides) or set(spots) & set(points):
+        points, texts = self.numbers[self.chosen & ~unnumbered], self.cells.values[unnumbered]
+        spots = enough_numbers and worded_ends(points, texts.tolist(), self.heading.label)
+        if len(points) and len(texts) <= 3:
+            for other in self.nearby:
+                if set(texts) <= other.ends.keys() and set(points) <= set(other.ratings):
+                    spots = other.ends
+                    break
+        if not spots:
             return False
         self.numbers = self.numbers.copy()
-        self.numbers[places] = spots
+        self.numbers[unnumbered] = [spots[text] for text in texts]
         return True
 
     def _only_strays(self, unnumbered: Mask) -> bool:
@@ -255,7 +249,7 @@ class _Decision:
 
     def _off_scale(self) -> Mask:
         if self.numbers is self.evidence.numbers and self.missing is self.evidence.no_answer:
-            return self.evidence.off_scale
+            return battery_codes(self.evidence, self.nearby if self.heading.battery else ())
         return bare_codes(self.numbers, self.counts, ~self.missing & ~np.isnan(self.numbers))
 
     def _labelled(self, shown: bool) -> Scoring:
@@ -264,6 +258,7 @@ class _Decision:
             self.words,
             self.glossary.recognise(frozenset(self.words.values())),
             self.missing | np.isnan(self.numbers),
+            self._widen,
             ordered=self.cells.ordered,
             shown=shown,
             may_drop=self.may_drop,
@@ -292,7 +287,7 @@ class _Decision:
         if not is_rating(points):
             scoring = Scoring("number", missing, scores)
             if len(words) < 2 or {points.min(), points.max()} - set(numbers[list(words)]):
-                return scoring
+                return scoring.with_(scale=slider_ends(self.evidence, self.nearby))
             scoring = scoring.with_(scale=(float(points.min()), float(points.max())))
         elif (given := set(points.tolist())) <= {0, 1}:
             scoring = Scoring("binary", missing, scores, (0.0, 1.0))

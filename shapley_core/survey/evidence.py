@@ -10,11 +10,12 @@ from shapley_core.survey.bands import open_side
 from shapley_core.survey.cells import Cells, Floats, Mask
 from shapley_core.survey.column import Heading
 from shapley_core.survey.glossary import Glossary
-from shapley_core.survey.labelled import is_stray
+from shapley_core.survey.labelled import is_stray, worded_ends
 from shapley_core.survey.lexicon import means_unsure
 from shapley_core.survey.numerals import numbered, read_numbers
 from shapley_core.survey.ratings import bare_codes, is_rating
 from shapley_core.survey.scales import MAX_WORDINGS, Recognised, Scale
+from shapley_core.survey.set_aside import is_weight
 
 _SAMPLE = 300
 
@@ -93,15 +94,35 @@ class Evidence:
         off = bare_codes(self.numbers, self.cells.counts, valid)
         for place in (place for place in self.words if off[place]):
             off[place] = not open_side(self.words[place])  # "97 or older" is an age
+        if off.any() and is_weight(self.heading):
+            off &= (self.numbers <= 0) | (self.numbers >= 90)
         return off
+
+    @cached_property
+    def _given(self) -> Mask:
+        return ~(self.no_answer | np.isnan(self.numbers) | self.off_scale) & (self.cells.counts > 0)
+
+    @cached_property
+    def ends(self) -> dict[str, float]:
+        """The numbers of the worded points, in a scale such as "Poor", 2, 3, 4, "Excellent"."""
+        if not self.cells.is_text or len(self.words) > MAX_WORDINGS or self._given.sum() < 2:
+            return {}
+        texts = self.cells.values[np.isnan(self.numbers) & ~self.no_answer].tolist()
+        return worded_ends(self.numbers[self._given], texts, self.heading.label)
+
+    @cached_property
+    def span(self) -> tuple[float, float] | None:
+        """The lowest and highest answer, if they are numbers but not ratings."""
+        if self.cells.values.dtype.kind == "M" or is_rating(given := self.numbers[self._given]):
+            return None
+        return (float(given.min()), float(given.max())) if len(given) else None
 
     @cached_property
     def ratings(self) -> list[float]:
         """The numbers that were given as answers, for columns nearby to compare with."""
         if self.cells.codes is None or self.cells.values.dtype.kind == "M":
             return []
-        given = ~(self.no_answer | np.isnan(self.numbers) | self.off_scale)
-        return list(self.numbers[given & (self.cells.counts > 0)].tolist())
+        return [*self.numbers[self._given].tolist(), *self.ends.values()]
 
     @cached_property
     def rated(self) -> tuple[float, float] | None:

@@ -54,5 +54,5 @@ def _is_answer_beside(text: str, others: frozenset[str]) -> bool:
         return is_region or len(codes) > max(1, len(others) / 2)
     roots = {word[:4] for word in bare(text).split() if len(word) >= 4}
     sharing = sum(any(word[:4] in roots for word in bare(one).split()) for one in others)
-    found = recognise({text, *others}) if sharing >= max(2, len(others) / 2) else None
+    found = recognise({text, *others}) if sharing >= max(1, len(others) / 2) else None
     return bool(found and len(found.degrees) > len(others))

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shapley_core.survey.cells import Floats, Mask, written
+from shapley_core.survey.ratings import USUAL_TOPS, is_rating, starts_at
 from shapley_core.survey.scales import Recognised, Scale, leaning, recognise
 from shapley_core.survey.scoring import Scoring
 from shapley_core.survey.words import bare, quoted
@@ -39,7 +40,7 @@ def score_words(
     for place in sorted(words.keys() - known.keys()):
         spellings = {bare(words[p]): p for p in known if p not in wordings}
         close = difflib.get_close_matches(bare(words[place]), spellings, n=1, cutoff=0.85)
-        if close and is_stray(counts[place], total):
+        if close and (is_stray(counts[place], total) or _one_slip(bare(words[place]), close[0])):
             meant = spellings[close[0]]
             known[place], wordings[place] = known[meant], words[meant]
             remarks.append(f"“{words[place]}” read as “{words[meant]}”")
@@ -58,6 +59,31 @@ def score_words(
         return None
     scoring = _on_points(known, scale, missing, words)
     return scoring.with_(wordings=wordings, remarks=(*scoring.remarks, *remarks))
+
+
+def _one_slip(typed: str, meant: str) -> bool:
+    """Whether a letter or so was dropped or added, which cannot have made it the opposite."""
+    alike = difflib.SequenceMatcher(None, typed, meant).ratio() >= 0.92
+    return alike and abs(len(typed) - len(meant)) <= 1 and typed[0] == meant[0]
+
+
+def worded_ends(points: Floats, texts: list[str], label: str) -> dict[str, float]:
+    """The numbers of the worded points of a scale such as "Poor", 2, 3, 4, "Excellent"."""
+    points = points[np.abs(points) < 66]
+    if not 0 < len(texts) <= 3 or not is_rating(points) or points.min() < 0:
+        return {}
+    found = recognise(texts)
+    known = found.degrees if found and len(found.degrees) == len(texts) else {}
+    sides = [int(np.sign(known[text])) if text in known else leaning(text) for text in texts]
+    if len(set(sides)) < len(sides) or (0 in sides and not known):
+        return {}
+    top = points.max() + (1 in sides)
+    high = next((usual for usual in USUAL_TOPS if top <= usual <= top + 1), top)
+    low = starts_at(points.min() - (-1 in sides), high, label)
+    spots = [float({-1: low, 0: (low + high) // 2, 1: high}[side]) for side in sides]
+    if (points.max() in USUAL_TOPS and 1 in sides) or set(spots) & set(points):
+        return {}
+    return dict(zip(texts, spots, strict=True))
 
 
 def _on_points(degrees: Mapping[int, int], scale: Scale, missing: Mask, words: Words) -> Scoring:
@@ -86,6 +112,7 @@ def score_codes(
     words: Words,
     found: Recognised | None,
     missing: Mask,
+    widen: Callable[[Scale], Scale],
     *,
     ordered: bool,
     shown: bool,
@@ -122,6 +149,13 @@ def score_codes(
     elif len(set(known.values())) < max(3, len(words) / 2) or not (rising or falling):
         return _unknown_order(codes, words, missing, ordered)
     scoring = _by_codes(codes, missing)
+    if found and shown and len(known) == len(valid):
+        # In "1 - Very good" to "3 - Average", the words show the points that nobody chose.
+        (points, size), way = widen(found.scale).points(), 1 if rising else -1
+        offsets = {float(codes[place]) - way * points[degree] for place, degree in known.items()}
+        low, high = sorted(min(offsets) + way * point for point in (1, size))
+        if len(offsets) == 1 and low in (0, 1):
+            scoring = scoring.with_(scale=(low, high))
     return scoring if rising else turned_round(scoring, words)
 
 

@@ -40,14 +40,14 @@ class Outline(Record):
 
     def holds(self) -> str:
         """What the column holds, as in "a 1 to 5 scale"."""
-        if self.kind == "scale" and self.scale:
+        if self.kind in ("scale", "number") and self.scale:
             return f"a {written(self.scale[0])} to {written(self.scale[1])} scale"
         return _HOLDS.get(self.kind, "nothing")
 
     def is_rescaled(self, other: "Outline") -> bool:
         """Whether answers are on another scale. Whether a scale starts at 0 may go unseen."""
         kinds = {self.kind, other.kind}
-        if kinds == {"scale"} and self.scale and other.scale:
+        if kinds in ({"scale"}, {"number"}) and self.scale and other.scale:
             return self.scale[1] != other.scale[1] or abs(self.scale[0] - other.scale[0]) > 1
         alike = ({"category", "text", "id"}, {"number", "id"}, kinds if len(kinds) == 1 else set())
         return "empty" not in kinds and not any(kinds <= group for group in alike)

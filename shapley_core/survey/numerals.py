@@ -41,13 +41,13 @@ def read_numbers(texts: Any, comma_file: bool = False) -> tuple[Floats, str | No
             pass
     array = pc.replace_substring(pc.utf8_normalize(array, "NFKC"), "−", "-")
     array = pc.replace_substring_regex(array, _DRESSING, "")
-    if _matches(array, _POINT).any():  # among plain numbers, brackets are an accountant's minus
+    if matches(array, _POINT).any():  # among plain numbers, brackets are an accountant's minus
         array = pc.replace_substring_regex(array, r"^\([$€£]?([\d.,]+)\)$", r"-\1")
-    if (spaced := _matches(array, _SPACED)).any():
+    if (spaced := matches(array, _SPACED)).any():
         array = pc.if_else(spaced, pc.replace_substring_regex(array, "[ '’]", ""), array)
     as_point, as_comma = _read(array, _POINT, ",", "."), _read(array, _COMMA, ".", ",")
     numbers = np.where(np.isnan(as_point), as_comma, as_point)
-    unclear = _matches(array, _EITHER)
+    unclear = matches(array, _EITHER)
     if not unclear.any():
         return numbers, None
     votes = int(np.isnan(as_point).sum() - np.isnan(as_comma).sum())
@@ -72,14 +72,14 @@ def _comma_fits(as_point: Floats, as_comma: Floats, others: Floats, comma_file: 
     return bool(comma < point)
 
 
-def _matches(array: Any, pattern: str) -> Mask:
+def matches(array: Any, pattern: str) -> Mask:
     found = pc.match_substring_regex(array, pattern).fill_null(False)
     return np.asarray(found.to_numpy(zero_copy_only=False), bool)
 
 
 def _read(array: Any, pattern: str, thousands: str, decimal: str) -> Floats:
     plain = pc.replace_substring(pc.replace_substring(array, thousands, ""), decimal, ".")
-    return _floats(pc.if_else(_matches(array, pattern), plain, None))
+    return _floats(pc.if_else(matches(array, pattern), plain, None))
 
 
 def _floats(array: Any) -> Floats:

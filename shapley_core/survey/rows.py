@@ -1,14 +1,16 @@
 """Leaves out the rows that are not responses."""
 
 import re
+from collections.abc import Callable
 from itertools import islice
 
 import numpy as np
+import pyarrow as pa
 
 from shapley_core.errors import FileError
 from shapley_core.survey.cells import Cells, Floats, Mask, written
 from shapley_core.survey.lexicon import means_missing
-from shapley_core.survey.numerals import numbered, read_numbers
+from shapley_core.survey.numerals import matches, numbered, read_numbers
 from shapley_core.survey.ratings import FAR_CODES, is_rating
 from shapley_core.survey.scales import leaning
 from shapley_core.survey.table import Table
@@ -30,6 +32,9 @@ _STATISTIC = re.compile(
     r"mean|average|avg|median|count|base|n|min|max|sd|std ?dev\w*|standard deviation|mittelwert"
     r"|durchschnitt|anzahl|moyenne|media|promedio|gemiddelde"
 )
+_GUIDE = re.compile("example|beispiel|exemple|ejemplo|exemplo|esempio|voorbeeld|out of|target")
+_SUBTOTAL = rf"(?i)\b(?:{_TOTAL.pattern}|mean|average|mittelwert|moyenne|promedio|gemiddelde)\b"
+_MOST_SUBTOTALS = 200
 _NOT_REAL = re.compile("preview|test|spam|vorschau|aperçu|previa|prévia|prueba|anteprima|voorbeeld")
 _NOT_REAL_FLAGS = 1 | 2 | 8
 """Qualtrics adds up its status from flags: 1 preview, 2 test, 4 imported, 8 spam, 16 offline."""
@@ -46,7 +51,9 @@ def without_furniture(table: Table) -> Table:
             echoes += cells.spread(is_name, False)
     headers = (echoes == filled) & (echoes >= max(2, 0.9 * len(columns)))
     keep = (filled > 0) & ~headers
-    asides = 0
+    subtotals = _subtotals(columns, keep)
+    keep &= ~subtotals
+    asides = int(subtotals.sum())
     for edge in (np.flatnonzero(keep)[:-_FOOT_ROWS:-1], np.flatnonzero(keep)[:_TOP_ROWS]):
         for row in edge.tolist():
             if not keep[row] or keep.sum() < 3 or not _is_aside(columns, row, keep):
@@ -61,16 +68,56 @@ def without_furniture(table: Table) -> Table:
     return table.keep(np.flatnonzero(keep), note)
 
 
+def _subtotals(columns: list[Cells], keep: Mask) -> Mask:
+    """Rows such as "North total" among the responses, whose figures could be no one's answers."""
+    named = np.zeros(len(keep), bool)
+    for cells in columns[:2]:
+        if cells.is_text and (found := matches(pa.array(cells.values, pa.string()), _SUBTOTAL)).any():
+            named |= cells.spread(found & (cells.counts <= _MOST_SUBTOTALS), False)
+    named &= keep
+    rows = np.flatnonzero(named).tolist()
+    if not rows or len(rows) > min(_MOST_SUBTOTALS, keep.sum() / 4):
+        return np.zeros(len(keep), bool)
+    numbers = {id(cells): _numbers(cells, keep & ~named) for cells in columns[:_LOOKED_AT]}
+    for row in rows:
+        summaries = _summaries(_entries(columns, row), row, lambda cells: numbers.get(id(cells)))
+        named[row] = sum(summaries) >= max(2, len(summaries) / 2)
+    return named
+
+
+def _entries(columns: list[Cells], row: int) -> list[tuple[Cells, str]]:
+    at = np.array([row])
+    return list(islice(((c, text) for c in columns if (text := c.texts(at)[0])), _LOOKED_AT))
+
+
+def _summaries(
+    entries: list[tuple[Cells, str]], row: int, numbers_in: Callable[[Cells], Floats | None]
+) -> list[bool]:
+    """For each of a row's cells in a column of numbers, whether it sums them up."""
+    return [
+        _repeats(cells, row) <= _MOST_ASIDES
+        and _is_statistic(text, read_numbers([text], cells.comma_file)[0][0], numbers)
+        for cells, text in entries
+        if (numbers := numbers_in(cells)) is not None
+    ]
+
+
 def _is_aside(columns: list[Cells], row: int, keep: Mask) -> bool:
     """Whether the first or last row that is kept sums up or annotates the others."""
-    at = np.array([row])
-    entries = list(islice(((c, text) for c in columns if (text := c.texts(at)[0])), _LOOKED_AT))
+    entries = _entries(columns, row)
     others = keep & (np.arange(len(keep)) != row)
     first, text = entries[0]
     among_numbers = False
     is_last = not keep[row + 1 :].any()
-    if is_last and _repeats(first, row) == 1 and np.isnan(read_numbers([text])[0][0]):
+    is_word = _repeats(first, row) == 1 and np.isnan(read_numbers([text])[0][0])
+    in_ids = first is columns[0] and len(first.values) > max(10, keep.sum() / 2)
+    if is_word and in_ids and _GUIDE.fullmatch(bare(text)):
+        return True
+    if is_word and is_last:
         among_numbers = _numbers(first, others) is not None
+        below_gap = not keep[max(row - _FOOT_ROWS, 0) : row].all()
+        if in_ids and among_numbers and below_gap and " " in text and not means_missing(text):
+            return True
         set_apart = among_numbers or not keep[row - 1]
         is_aside = first is columns[0] and not leaning(text)
         is_note = len(entries) <= 2 < len(columns) - 1 and (set_apart or is_aside)
@@ -81,12 +128,7 @@ def _is_aside(columns: list[Cells], row: int, keep: Mask) -> bool:
             or (is_label and _STATISTIC.fullmatch(bare(text)))
         ):
             return True
-    summaries = [
-        _repeats(cells, row) <= _MOST_ASIDES
-        and _is_statistic(text, read_numbers([text], cells.comma_file)[0][0], numbers)
-        for cells, text in entries
-        if (numbers := _numbers(cells, others)) is not None
-    ]
+    summaries = _summaries(entries, row, lambda cells: _numbers(cells, others))
     # A word where the respondent's number belongs is a label, and then one statistic is enough.
     return sum(summaries) + among_numbers >= max(2, len(summaries) / 2) and any(summaries[1:])
 

@@ -1,4 +1,4 @@
-"""Columns that are not answers to analyse: IDs, dates and open text."""
+"""Columns that are not answers to analyse: IDs, weights, dates and open text."""
 
 import re
 from typing import Any
@@ -24,6 +24,7 @@ _OPEN = re.compile(
     r"|open ended|please specify|verbatim|own words)\b|\d text$"
 )
 _WHEN = re.compile(r"date|datum|fecha|timestamp|(?:start|end|completion) time", re.IGNORECASE)
+_WEIGHT = re.compile(r"weight|gewicht|poids|peso|ponder|weging|\bwg?t\b")
 _SAMPLE = 200
 _MANY = 20
 
@@ -43,6 +44,10 @@ def is_identifier(heading: Heading, numbers: Floats, counts: NDArray[Any], chose
     first = numbers[:_SAMPLE]
     counting = len(first) >= _MANY and bool(np.all(np.diff(first) == 1))
     return counting and counts[chosen].max() == 1
+
+
+def is_weight(heading: Heading) -> bool:
+    return bool(_WEIGHT.search(bare(heading.name)))
 
 
 def is_serial_date(heading: Heading, numbers: Floats, chosen: Mask) -> bool:

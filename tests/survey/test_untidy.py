@@ -133,3 +133,29 @@ def test_tick_boxes_saved_as_their_options_codes():
     survey = from_columns(Q5_Staff=[1, None, 1], Q5_Price=[2, 2, None], Q5_Speed=[None, 3, None])
     ticks = [survey[name].scores().tolist() for name in survey.names]
     assert ticks == [[1, 0, 1], [1, 1, 0], [0, 1, 0]]
+
+
+def test_a_common_misspelling_is_read_as_its_point():
+    points = ["Very dissatisfied", "Dissatisfied", "Disatisfied", "Neutral", "Satisfied"]
+    assert_scores(column_of([*points, "Very satisfied"] * 9), [1, 2, 2, 3, 4, 5] * 9)
+
+
+@pytest.mark.parametrize(
+    ("at", "added"),
+    [
+        (30, ["North Total,90,91,89"]),
+        (30, ["North average,3.2,2.9,3.1"]),
+        (60, [",,,", "No. of 1s,4,3,5", "No. of 2s,12,14,19"]),
+        (60, ["Target,4,4,4"]),
+        (0, ["Example,5,1,5"]),
+    ],
+)
+def test_rows_that_a_person_added_to_the_sheet(at, added):
+    rows = [f"{row + 1},{row % 5 + 1},{row % 4 + 2},{row % 3 + 1}" for row in range(60)]
+    survey = from_text("\n".join(["ID,A,B,C", *rows[:at], *added, *rows[at:]]))
+    assert_scores(survey["A"], [1, 2, 3, 4, 5] * 12)
+
+
+def test_a_respondent_may_work_for_total():
+    rows = [f"{'Total' if row == 9 else 'Shell'},{row % 5 + 1},{row % 4 + 2}" for row in range(60)]
+    assert from_text("\n".join(["Employer,A,B", *rows])).n_rows == 60
