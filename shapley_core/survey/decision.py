@@ -130,8 +130,12 @@ class _Decision:
             return self._labelled(shown=False)
         plain = self.chosen & numeric
         plain[list(self.words)] = False
-        if self._place_ends(unnumbered, plain.sum() >= 2):
-            return self._numbered().with_(from_words=True)
+        if spots := self._worded_ends(unnumbered, plain.sum() >= 2):
+            self.numbers = self.numbers.copy()
+            self.numbers[unnumbered] = [spots[text] for text in self.cells.values[unnumbered]]
+            scoring = self._numbered().with_(from_words=True)
+            ends = (*(scoring.scale or ()), *spots.values())
+            return scoring.with_(scale=(min(ends), max(ends))) if scoring.scale else scoring
         if self.may_drop and self._only_strays(unnumbered):
             self.missing = self.missing | ~numeric
             self.chosen &= numeric
@@ -167,20 +171,13 @@ class _Decision:
             others = [other for other in others if other.common_degrees == scale.degrees]
         return self.glossary.widened(scale, frozenset(other.scale for other in others))
 
-    def _place_ends(self, unnumbered: Mask, enough_numbers: bool) -> bool:
-        """Number the worded points of a scale such as "Poor", 2, 3, 4, "Excellent"."""
+    def _worded_ends(self, unnumbered: Mask, enough_numbers: bool) -> dict[str, float]:
+        """The numbers of worded points among numbers, from a neighbour's scale or else its own."""
         points, texts = self.numbers[self.chosen & ~unnumbered], self.cells.values[unnumbered]
-        spots = enough_numbers and worded_ends(points, texts.tolist(), self.heading.label)
-        if len(points) and len(texts) <= 3:
-            for other in self.nearby:
-                if set(texts) <= other.ends.keys() and set(points) <= set(other.ratings):
-                    spots = other.ends
-                    break
-        if not spots:
-            return False
-        self.numbers = self.numbers.copy()
-        self.numbers[unnumbered] = [spots[text] for text in texts]
-        return True
+        for other in self.nearby if len(points) and len(texts) <= 3 else ():
+            if set(texts) <= other.ends.keys() and set(points) <= set(other.ratings):
+                return other.ends
+        return worded_ends(points, texts.tolist(), self.heading.label) if enough_numbers else {}
 
     def _only_strays(self, unnumbered: Mask) -> bool:
         """Whether the text among numbers is no answer, and not a point whose place is unknown."""

@@ -98,7 +98,7 @@ class Evidence:
             off &= (self.numbers <= 0) | (self.numbers >= 90)
         return off
 
-    @cached_property
+    @property
     def _given(self) -> Mask:
         return ~(self.no_answer | np.isnan(self.numbers) | self.off_scale) & (self.cells.counts > 0)
 

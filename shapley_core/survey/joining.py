@@ -66,11 +66,10 @@ def _ticks(heading: Heading, ticked: Mask) -> Column:
 
 def _widened(pooled: Column, parts: Sequence[Column]) -> Column:
     """The parts' neighbours may have shown that the scale reaches past the answers given."""
-    scales = [one.scale for one in (pooled, *parts) if one.kind == pooled.kind and one.scale]
-    if pooled.kind not in ("scale", "number") or len(scales) < max(1, len(parts)) + bool(
-        pooled.scale
-    ):
+    scales = [one.scale for one in parts if one.kind == pooled.kind and one.scale]
+    if pooled.kind not in ("scale", "number") or len(scales) < len(parts):
         return pooled
+    scales += [pooled.scale] if pooled.scale else []
     ends = float(np.min(scales)), float(np.max(scales))
     return replace(pooled, scoring=pooled.scoring.with_(scale=ends))
 

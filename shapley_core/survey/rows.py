@@ -71,8 +71,8 @@ def without_furniture(table: Table) -> Table:
 def _subtotals(columns: list[Cells], keep: Mask) -> Mask:
     """Rows such as "North total" among the responses, whose figures could be no one's answers."""
     named = np.zeros(len(keep), bool)
-    for cells in columns[:2]:
-        if cells.is_text and (found := matches(pa.array(cells.values, pa.string()), _SUBTOTAL)).any():
+    for cells in (cells for cells in columns[:2] if cells.is_text):
+        if (found := matches(pa.array(cells.values, pa.string()), _SUBTOTAL)).any():
             named |= cells.spread(found & (cells.counts <= _MOST_SUBTOTALS), False)
     named &= keep
     rows = np.flatnonzero(named).tolist()
