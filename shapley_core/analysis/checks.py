@@ -180,8 +180,8 @@ class _Checks:
                     yield _as_missing(driver, float(point[-1]))
 
     def weak(self) -> Iterator[Finding]:
-        explained = float(self.fit.solution.importance.sum())
-        if explained < (0.15 if self.base.model == "linear" else 0.07):
+        if self.fit.is_weak:
+            explained = float(self.fit.solution.importance.sum())
             yield Finding(
                 f"The model is weak: the drivers explain only {explained:.0%} of "
                 f"{self.outcome.mention}, so most of what matters was not measured here."

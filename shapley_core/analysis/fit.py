@@ -51,7 +51,8 @@ class Resamples:
 
 class Fit:
     def __init__(self, base: Base, *, whole: "Fit | None" = None, rough: bool = False) -> None:
-        """A segment's fit takes from the `whole` which way is better, so that their scores agree.
+        """A segment's fit takes from the `whole` which way is better, unless its own rows clearly
+        say otherwise.
         A `rough` fit is quicker, and is precise enough to test another against."""
         self.base, self._whole = base, whole
         self.estimator = estimator(base.missing, base.columns, base.weights)
@@ -115,11 +116,16 @@ class Fit:
     @cached_property
     def better_end(self) -> Ints:
         """Of each driver's scale: +1 for its top, −1 for its bottom, 0 where it has neither."""
-        if self._whole:
-            return self._whole.better_end
         signs = valence.clear_signs(self.base, self.matrix)
         ends = valence.better_ends(self.base, signs, self.lower_is_better)
+        if self._whole:
+            return np.where(signs == 0, self._whole.better_end, ends)
         return np.where(self.direction == 0, 0, ends)
+
+    @property
+    def is_weak(self) -> bool:
+        """Whether the drivers leave nearly all of the outcome unexplained."""
+        return bool(self.solution.importance.sum() < (0.15 if self.logit is None else 0.07))
 
     @cached_property
     def comparable_shares(self) -> Floats:

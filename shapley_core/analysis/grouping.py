@@ -84,10 +84,9 @@ def may_show(people: Ints, least: int) -> np.ndarray:
     """Which groups' figures may be shown, given `people_in`.
 
     A figure for the whole, less those shown, is the figure for everyone else. If that would be
-    a few people with a group to their name, the smallest group that could be shown joins them.
+    a few people, in a group or in none, the smallest group that could be shown joins them.
     """
     shown = people[:-1] >= least
-    unseen = people[:-1][~shown].sum()
-    if shown.any() and unseen and unseen + people[-1] < least:
+    if shown.any() and 0 < people[:-1][~shown].sum() + people[-1] < least:
         shown[np.flatnonzero(shown)[people[:-1][shown].argmin()]] = False
     return shown

@@ -58,8 +58,16 @@ def performance(term: Term, base: Base, direction: int, measure: Measure) -> flo
 
 
 def split(found: pd.DataFrame) -> tuple[float, float]:
-    """Where the quadrants meet: the median score, which no outlier moves, and the mean share."""
-    return float(found["performance"].median()), float(found["share"].mean())
+    """Where the quadrants meet: the median score, which no outlier moves, and the mean share.
+
+    A driver that is itself the median falls on the side that the mean score puts it.
+    """
+    scores = found["performance"]
+    middle = scores.median()
+    beyond = scores[(scores - middle) * (scores.mean() - middle) > 0]
+    if (scores == middle).any() and len(beyond):
+        middle = (middle + beyond.iloc[(beyond - middle).abs().argmin()]) / 2
+    return float(middle), float(found["share"].mean())
 
 
 def table(fit: Fit, base: Base, measure: Measure) -> pd.DataFrame:

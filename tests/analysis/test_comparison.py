@@ -148,10 +148,29 @@ def test_one_persons_answer_to_an_item_cannot_be_had_by_subtraction():
     assert scores["North"].notna().all()
 
 
-def test_a_blank_segment_withholds_nothing():
+@pytest.mark.parametrize("no_answer", [None, "Prefer not to say"])
+@pytest.mark.parametrize(("people", "withheld"), [(1, ["South"]), (5, [])])
+def test_people_in_no_group_cannot_be_had_by_subtraction(no_answer, people, withheld):
     table = survey(North=150, South=140)
-    table.loc[0, "team"] = None
-    assert compare(table).scores("mean").notna().all().all()
+    table.loc[: people - 1, "team"] = no_answer
+    scores = compare(table).scores("mean")
+    assert list(scores.columns[scores.isna().all()]) == withheld
+
+
+def test_a_segments_own_advice_follows_its_own_clear_direction():
+    table = survey(North=900, South=300)
+    table.loc[900:, "x1"] = 11 - table["x1"]
+    found = compare(table)
+    ends = [found.priorities(group, "mean").at["x1", "direction"] for group in found.groups]
+    assert ends == [1, -1]
+    side_by_side = 100 * (table["x1"][900:].mean() - 1) / 9
+    assert found.scores("mean").at["x1", "South"] == pytest.approx(side_by_side)
+
+
+def test_a_wave_too_small_to_model_is_passed_over_and_the_footnote_says_so():
+    table = survey(Q1=400, Q2=20, Q3=400)
+    table.loc[420:, "y"] += 3 * table["x4"]
+    assert "the last wave with shares of its own" in SegmentStory(compare(table)).table().footnote
 
 
 @pytest.mark.parametrize("missing", ["listwise", "em"])

@@ -132,6 +132,13 @@ def test_a_bad_outcome_gives_the_same_advice(change, options):
     assert result.penalty_reward.at["x1", "penalty"] < 0 < result.penalty_reward.at["x1", "reward"]
 
 
+def test_the_middle_driver_is_weak_if_it_is_under_the_mean_score():
+    rng = np.random.default_rng(0)
+    x = np.clip(np.round(rng.normal([2.9, 2.6, 2.7, 4.4, 4.5], size=(1000, 5))), 1, 5)
+    table = synthetic.frame(x, x @ [1, 0.2, 0.2, 0.2, 0.2] + rng.standard_normal(1000))
+    assert analyze(table).priorities().at["x1", "quadrant"] == "Fix first"
+
+
 def test_noise_never_turns_a_score_round():
     table = promoters_survey()
     for rows in np.array_split(np.arange(1500), 6):

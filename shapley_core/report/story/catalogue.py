@@ -204,10 +204,14 @@ class Story:
             if (found := [key for key in keys if key in chosen])
         ]
         items.append(("Fit", f"{self.exhibit('explained').headline.rstrip('.')}."))
+        shares = Shares.of(self.result)
+        gist = shares.concentration().lower()
+        if self.result.fit.is_weak and not shares.all_noise:
+            gist = "these drivers explain little of the outcome, so read their shares with care"
         return Statements(
             key="summary",
             name="Summary",
-            headline=f"In short: {Shares.of(self.result).concentration().lower()}",
+            headline=f"In short: {gist}",
             footnote=wording.footnote(self.result),
             how_to_read="Each line is the finding of one of the slides that follow.",
             items=tuple(items),

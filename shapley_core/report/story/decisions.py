@@ -20,6 +20,9 @@ from shapley_core.report.story.wording import quote
 from shapley_core.survey.words import counted
 
 _LONG_HEADLINE = 90
+_URGENT = "important, and among the lower rated"
+_ALIKE = 5
+"""Scores that all lie within so many points are much the same."""
 
 
 def all_ticks(base: Base) -> bool:
@@ -52,7 +55,7 @@ class Priorities:
         )
         borrowed = (
             f"Scores: {self.base.segment}, {self.base.people:,} respondents, "
-            "too few for shares of their own."
+            "with no shares of their own."
         )
         return wording.footnote(
             self.result,
@@ -63,6 +66,8 @@ class Priorities:
             f"{NEGATIVE} Turned round, so that higher is better."
             * bool((self.table["direction"] < 0).any()),
             "A quantity is scored between its lowest and highest answer." * unscaled,
+            f"Scores differ by under {_ALIKE} points, so go mainly by the shares."
+            * bool(np.ptp(self.table["performance"]) < _ALIKE),
             f"No score: {listed(absent, 3)}." * bool(absent),
         )
 
@@ -75,14 +80,11 @@ class Priorities:
         urgent = list(table.loc[table["quadrant"] == FIX_FIRST, "label"])
         names = listed(map(quote, urgent))
         if not urgent:
-            headline = "No driver is both more important and lower rated than average"
+            headline = "No driver is both more important than average and among the lower rated"
         elif len(urgent) <= 3 and len(names) <= _LONG_HEADLINE:
-            headline = f"Fix {names} first: more important than average, and lower rated"
+            headline = f"Fix {names} first: {_URGENT}"
         else:
-            headline = (
-                f"{counted(len(urgent), 'driver')} to fix first: more important than average, "
-                "and lower rated"
-            )
+            headline = f"{counted(len(urgent), 'driver')} to fix first: {_URGENT}"
         points = [
             Point(label, x, y, "negative" if direction < 0 else "main")
             for label, x, y, direction in zip(
@@ -99,7 +101,7 @@ class Priorities:
             headline=headline,
             footnote=self._footnote(),
             how_to_read="Higher up is more important, and further right is better rated. The lines "
-            "are the drivers’ average share and median score. Start at the top left.",
+            "are the drivers’ average share and middle score. Start at the top left.",
             x_title=self._measure,
             y_title=wording.SHARE,
             points=tuple(points),
@@ -202,14 +204,14 @@ def _effects_note(result: Result) -> str:
         wording.base_note(result.base),
         "Against a middle score, in one linear regression of all drivers. A negative driver is "
         f"turned round. No figure under {MIN_BASE} answers.",
-        wording.aim(result),
+        "A lower outcome is better, so a minus is a rise in it." * result.fit.lower_is_better,
         wording.held_constant(result.base),
     )
 
 
 _READ_EFFECTS = (
-    "The penalty is how much lower the outcome is among people who score the driver low than among "
-    "those in the middle. The reward is how much higher it is among those who score it high. A "
+    "The penalty is how much worse the outcome is among people who score the driver low than among "
+    "those in the middle. The reward is how much better it is among those who score it high. A "
     "must-have has a clearly steeper slope below the middle of its scale, and a delighter above it."
 )
 
@@ -240,7 +242,7 @@ def penalty_reward(result: Result) -> SeriesChart:
         footnote=wording.sentences(_effects_note(result), behind),
         how_to_read=_READ_EFFECTS,
         form="diverging",
-        measure=f"Change in the outcome ({unit})",
+        measure=f"Outcome worse (−) or better (+), in {unit}",
         categories=tuple(table["label"]),
         series=(
             series("Penalty of a low score", "penalty"),

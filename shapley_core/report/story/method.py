@@ -62,12 +62,11 @@ def _items(result: Result, comparison: Comparison | None) -> Iterator[tuple[str,
     if result.uncertainty:
         yield "Intervals", f"95%, from {spec.resamples:,} resamples of the respondents."
     if comparison:
-        against = "the wave before" if comparison.waves else "the rest"
         yield (
             "Comparison",
             (
                 f"Each group of {comparison.min_to_model} or more people is tested against "
-                f"{against}, at a false discovery rate of 5%."
+                f"{wording.against(comparison)}, at a false discovery rate of 5%."
             ),
         )
     yield "Limits", "Shares show what is linked with the outcome. They do not prove cause."

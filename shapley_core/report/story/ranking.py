@@ -98,8 +98,8 @@ def themes_and_items(result: Result) -> Bars:
     return Bars(
         key="theme_items",
         name="Themes and their items",
-        headline=f"{quote(top.label)} takes {top.text}, of which {quote(first.label)} is "
-        f"{first.text.split()[0]}",
+        headline=f"{quote(top.label)} takes {top.text}, led by {quote(first.label)} with "
+        f"{first.text.split()[0]} of the total",
         footnote=wording.footnote(result, _LINES if result.uncertainty else None, *items.notes()),
         how_to_read="Importance is split between the themes first, and then among each theme’s "
         "items (Owen values), so the items add up to their theme.",

@@ -143,7 +143,7 @@ class SegmentStory:
         return f"In no group: people with {' or '.join([*said, 'no answer'])} for {quote(self.by)}."
 
     def _tests(self) -> str:
-        against = "the wave before" if self.comparison.waves else "the rest"
+        against = wording.against(self.comparison)
         return f"▲▼ Differs from {against} (5% false discovery rate)." * bool(
             self.significant.any()
         )

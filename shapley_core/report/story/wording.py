@@ -1,6 +1,7 @@
 """The phrases that footnotes and the method slide share."""
 
 from shapley_core.analysis.base import Base
+from shapley_core.analysis.comparison import Comparison
 from shapley_core.analysis.priorities import Measure
 from shapley_core.analysis.result import Result
 from shapley_core.analysis.roles import listed
@@ -75,6 +76,14 @@ def exactness(result: Result) -> str:
 
 def aim(result: Result) -> str:
     return "A lower outcome counts as better." * result.fit.lower_is_better
+
+
+def against(comparison: Comparison) -> str:
+    """What each group is tested against."""
+    if not comparison.waves:
+        return "the rest"
+    unbroken = not comparison.hidden and all(group.fit for group in comparison.groups)
+    return "the wave before" if unbroken else "the last wave with shares of its own"
 
 
 def held_constant(base: Base) -> str | None:

@@ -143,3 +143,9 @@ def test_relabelling_tells_the_same_story_as_a_fresh_analysis():
     story = Story(result, spec, before.comparison.relabelled(result))
     assert "Price" in [bar.label for bar in story.exhibit("ranking").bars]
     assert story.slides() == Story.of(sc.analyze(survey(), spec)).slides()
+
+
+def test_the_summary_of_a_weak_model_says_that_it_is_weak():
+    table = synthetic.linear(np.random.default_rng(0), 3000, noise=5)
+    story = Story.of(sc.analyze(table, outcome="y", drivers=names(6), resamples=50))
+    assert "explain little" in story.exhibit("summary").headline
