@@ -25,6 +25,7 @@ def warm_up() -> None:
     next(missing.Complete(columns, weights).resampled(Draws.of(np.arange(8), 2, 0)))
     subsets.additions(matrix, game, all_subsets(2))
     sampling.values(matrix[None], game, 0)
-    Logit(columns[1:3], np.arange(8) % 2, weights).full()
+    logit = Logit(columns[1:3], np.arange(8) % 2, weights)
+    logit.information(logit.full().parameters[0])
     columns[1, 0] = np.nan
     EM(columns, weights).imputed(0)
