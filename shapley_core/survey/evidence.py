@@ -13,7 +13,7 @@ from shapley_core.survey.glossary import Glossary
 from shapley_core.survey.labelled import is_stray, worded_ends
 from shapley_core.survey.lexicon import means_unsure
 from shapley_core.survey.numerals import numbered, read_numbers
-from shapley_core.survey.ratings import bare_codes, is_rating
+from shapley_core.survey.ratings import Tally, bare_codes, is_rating, tally_of
 from shapley_core.survey.scales import MAX_WORDINGS, Recognised, Scale
 from shapley_core.survey.set_aside import is_weight
 
@@ -97,6 +97,14 @@ class Evidence:
         if off.any() and is_weight(self.heading):
             off &= (self.numbers <= 0) | (self.numbers >= 90)
         return off
+
+    @cached_property
+    def tally(self) -> Tally:
+        """The numbers that may be ratings or bare codes, for its battery to pool."""
+        if self.cells.codes is None or self.cells.values.dtype.kind == "M":
+            return {}
+        given = ~self.no_answer & ~np.isnan(self.numbers) & (self.cells.counts > 0)
+        return tally_of(self.numbers[given], self.cells.counts[given])
 
     @property
     def _given(self) -> Mask:

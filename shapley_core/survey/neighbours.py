@@ -1,46 +1,35 @@
 """What the columns nearby show about a column of numbers. A battery's items share one scale."""
 
+from collections import Counter
 from collections.abc import Sequence
-from statistics import median_high
 
 import numpy as np
 
 from shapley_core.survey.cells import Mask
 from shapley_core.survey.evidence import Evidence
+from shapley_core.survey.ratings import beside_ratings
 
 _SLIDER_TOPS = (1, 5, 7, 10, 100)
-_ENOUGH = 100
-"""Answers needed, over a battery, before a point that nobody chose shows where its scale ends."""
+_DOUBTFUL = (*range(-9, 0), 7, 8, 9)
+"""Numbers that are codes on one scale and points on another."""
 
 
 def battery_codes(item: Evidence, others: Sequence[Evidence]) -> Mask:
-    """The item's codes for no answer, where it has too few high numbers to judge them alone."""
-    off, numbers, counts = item.off_scale, item.numbers, item.cells.counts
-    own = _unbroken_top(item)
-    doubtful = (numbers > own) & np.isin(numbers, (7, 8, 9)) if own else None
-    if doubtful is None or not doubtful.any():
-        return off
-    tops = [top for other in others if (top := _unbroken_top(other))]
-    if len(tops) < 2:
-        return off
-    top = median_high(tops)
-    if counts[doubtful].sum() <= max(4, 0.03 * counts.sum()):
-        off = off & ~(doubtful & (numbers <= top))
-    ends_there = top >= 4 and not any(top + 1 in one.ratings for one in (item, *others))
-    if ends_there and counts.sum() * (1 + len(tops)) >= _ENOUGH:
-        off = off | (doubtful & (numbers > top))
-    return off
+    """The item's codes for no answer, where its battery's answers together show more than its own.
 
-
-def _unbroken_top(item: Evidence) -> float | None:
-    """The last point before the first gap above its commonest rating."""
-    if not item.rated:
-        return None
-    rated = np.isin(item.numbers, item.ratings)
-    top = float(item.numbers[rated][item.cells.counts[rated].argmax()])
-    while top + 1 in item.ratings:
-        top += 1
-    return top
+    A heap of codes in one item stands, in case the battery mixes scales.
+    """
+    off, counts = item.off_scale, item.cells.counts
+    if not (item.tally and others and (doubtful := np.isin(item.numbers, _DOUBTFUL)).any()):
+        return off
+    pooled: Counter[float] = Counter()
+    for one in (item, *others):
+        pooled.update(one.tally)
+    if (codes := beside_ratings(pooled)) is None:
+        return off
+    few = counts[off & doubtful].sum() <= max(4, 0.03 * counts.sum())
+    found: Mask = (doubtful & np.isin(item.numbers, list(codes))) | (off & ~(doubtful & few))
+    return found
 
 
 def slider_ends(item: Evidence, nearby: Sequence[Evidence]) -> tuple[float, float] | None:

@@ -35,15 +35,21 @@ def is_rating(points: Collection[float]) -> bool:
     return len(points) > 0 and all(point in _POINTS for point in points)
 
 
+def tally_of(numbers: Floats, counts: NDArray[Any]) -> Tally:
+    """Empty where there are too many numbers for ratings."""
+    tally: Tally = {}
+    if len(numbers) <= _FEW:
+        for number, count in zip(numbers.tolist(), counts.tolist(), strict=True):
+            tally[number] = tally.get(number, 0) + count
+    return tally
+
+
 def bare_codes(numbers: Floats, counts: NDArray[Any], valid: Mask) -> Mask:
     """Which numbers lie so far off the scale that they stand for no answer, or are slips."""
     chosen = valid & (counts > 0)
     given, codes = numbers[chosen], None
     if len(given) <= _FEW:
-        tally: Tally = {}
-        for number, count in zip(given.tolist(), counts[chosen].tolist(), strict=True):
-            tally[number] = tally.get(number, 0) + count
-        codes = _beside_ratings(tally)
+        codes = beside_ratings(tally_of(given, counts[chosen]))
     if codes is None:
         codes = _beside_quantities(given, counts[chosen])
     if len(numbers) > _FEW:
@@ -52,7 +58,7 @@ def bare_codes(numbers: Floats, counts: NDArray[Any], valid: Mask) -> Mask:
     return valid & listed
 
 
-def _beside_ratings(tally: Tally) -> Set[float] | None:
+def beside_ratings(tally: Tally) -> Set[float] | None:
     """The numbers that are no answer if the others are ratings; None if they are not."""
     rest = {number: n for number, n in tally.items() if number not in FAR_CODES}
     if not rest:
@@ -74,9 +80,9 @@ def _below_scale(tally: Tally) -> set[float]:
     mirrored = top <= 5 and {-1, -2, -3} < near and near <= {-1, -2, -3, -4, -5}
     from_one = min(points) > 0 and top >= 4 and not mirrored and enough
     past_gap = top > 5 and max(near, default=0) <= -3 and enough
-    # A change in some score tails off below zero; a code does not.
+    # A change in some score tails off below zero, and with many at -1 would reach -2.
     apart = (min(points) == 1 and top in USUAL_TOPS) or (top == 10 and 0 in tally)
-    minus_one = near == {-1} and apart and tally[-1] >= tally.get(0, 0)
+    minus_one = near == {-1} and apart and tally[-1] >= min(tally.get(0, 0), 20)
     return below if not near or from_one or past_gap or minus_one else set()
 
 
@@ -100,8 +106,9 @@ def _above_scale(tally: Tally) -> set[float]:
         if slips and not ((rare and stops and top >= 4) or slips <= set(range(90, 97))):
             continue
         from_one = min(points) > 0 and top >= 4 and stops and (gap > 1 or tally[top] >= 20)
-        from_one &= in_nines > 2 or 9 in nines
+        from_one &= in_nines > 2 or 9 in nines or tally[top] >= 40
         heaped = gap >= 3 and in_nines >= (5 if stops else 10)
+        heaped |= top in USUAL_TOPS and unbroken and in_nines >= 10
         if not nines or (nines <= {7, 8, 9} and max(nines) >= 8 and (from_one or heaped)):
             return above
     return set()
