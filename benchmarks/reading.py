@@ -63,21 +63,27 @@ def peak_memory(job: Callable[[], object]) -> int:
 def measure(path: Path) -> str:
     drivers = [f"Q2_{i}" for i in range(1, 11)]
 
-    def first_result(source: Path | pd.DataFrame = path) -> object:
-        return analyze(source, outcome="Q1_1", drivers=drivers, resamples=0).table
+    def first_result(source: Path | pd.DataFrame = path, encoding: str | None = None) -> object:
+        survey = read_survey(source, encoding=encoding)
+        return analyze(survey, outcome="Q1_1", drivers=drivers, resamples=0).table
 
     first_result(pd.read_csv(path, nrows=500))  # loads the compiled kernels
     peak = peak_memory(first_result)
-    ours, theirs = np.min(
-        [(seconds(first_result), seconds(lambda: pd.read_csv(path))) for _ in "12"], axis=0
-    )
     data = path.read_bytes()
+    # Detection can take ten times as long as the rest, and its jitter would swamp a difference.
+    jobs = (
+        lambda: first_result(encoding="utf-8"),
+        lambda: as_utf8(data, "utf-8"),
+        lambda: pd.read_csv(path),
+    )
+    whole, converting, theirs = np.min([list(map(seconds, jobs)) for _ in range(3)], axis=0)
+    ours = whole - converting
     decoding = seconds(lambda: as_utf8(data))
-    survey = read_survey(path)
+    survey = read_survey(path, encoding="utf-8")
     kinds = seconds(lambda: [survey[name].kind for name in survey.names])
     return (
-        f"{len(data) / MB:6.0f} {theirs:9.2f} {decoding:9.2f} {ours - decoding:13.2f} "
-        f"{(ours - decoding) / theirs:6.2f} {peak / MB:8.0f} {kinds:10.2f}"
+        f"{len(data) / MB:6.0f} {theirs:9.2f} {decoding:9.2f} {ours:13.2f} "
+        f"{ours / theirs:6.2f} {peak / MB:8.0f} {kinds:10.2f}"
     )
 
 

@@ -37,10 +37,15 @@ def slider_ends(item: Evidence, nearby: Sequence[Evidence]) -> tuple[float, floa
     top = _slider_top(item)
     if top is None:
         return None
-    spans = [one.span for one in (item, *nearby) if one.span and _slider_top(one) == top]
-    if len(spans) < (2 if item.heading.battery else 3) or np.max(spans) < 0.9 * top:
-        return None
-    return float(top in (5, 7) and np.min(spans) >= 1), float(top)
+    spans, ends = [], None
+    for one in (item, *nearby):
+        if one.span and _slider_top(one) == top:
+            spans.append(one.span)
+        if len(spans) >= (2 if item.heading.battery else 3) and np.max(spans) >= 0.9 * top:
+            ends = float(top in (5, 7) and np.min(spans) >= 1), float(top)
+            if not ends[0]:
+                break  # No further column can change it, and each takes time to read.
+    return ends
 
 
 def _slider_top(item: Evidence) -> int | None:

@@ -138,12 +138,12 @@ def _is_statistic(text: str, value: float, numbers: Floats) -> bool:
     if len(numbers) > 3 and value > numbers.max() and np.isclose(value, numbers.sum(), rtol=1e-3):
         return True
     # Other rows of statistics may still be at either end.
-    body = np.unique(numbers[1 : len(numbers) - min(_FOOT_ROWS, len(numbers) // 4)])
+    body = numbers[1 : len(numbers) - min(_FOOT_ROWS, len(numbers) // 4)]
     if not np.all(body == np.round(body)):
         return False
     if value % 1 > 0 and abs(value - numbers.mean()) <= 0.05:
         return True
-    if len(numbers) < _ENOUGH or not is_rating(set(body.tolist()) - FAR_CODES):
+    if len(numbers) < _ENOUGH or not is_rating(set(np.unique(body).tolist()) - FAR_CODES):
         return False
     if np.isnan(value):
         return bool(np.isnan(numbered(text)[0])) and not (means_missing(text) or leaning(text))
