@@ -111,7 +111,7 @@ def _is_aside(columns: list[Cells], row: int, keep: Mask) -> bool:
     is_last = not keep[row + 1 :].any()
     is_word = _repeats(first, row) == 1 and np.isnan(read_numbers([text])[0][0])
     in_ids = first is columns[0] and len(first.values) > max(10, keep.sum() / 2)
-    if is_word and in_ids and _GUIDE.fullmatch(bare(text)):
+    if is_word and in_ids and _GUIDE.fullmatch(bare(text)) and _numbers(first, others) is not None:
         return True
     if is_word and is_last:
         among_numbers = _numbers(first, others) is not None

@@ -159,3 +159,8 @@ def test_rows_that_a_person_added_to_the_sheet(at, added):
 def test_a_respondent_may_work_for_total():
     rows = [f"{'Total' if row == 9 else 'Shell'},{row % 5 + 1},{row % 4 + 2}" for row in range(60)]
     assert from_text("\n".join(["Employer,A,B", *rows])).n_rows == 60
+
+
+def test_the_last_shop_in_a_list_may_be_target():
+    rows = [f"Shop {row},{row % 5 + 1},{row % 4 + 2}" for row in range(40)]
+    assert from_text("\n".join(["Shop,A,B", *rows, "Target,4,4"])).n_rows == 41
