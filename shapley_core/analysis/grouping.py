@@ -22,7 +22,7 @@ _WAVE = re.compile(
 )
 
 
-def _time_order(column: Column, labels: list[str], codes: Ints) -> list[int] | None:
+def _time_order(column: Column, labels: list[str], codes: Ints, asked: bool) -> list[int] | None:
     """The groups from first to last, or None where only the alphabet would say."""
     listed = list(range(len(labels)))
     unit = re.search("month|quarter", column.name, re.I)
@@ -34,7 +34,7 @@ def _time_order(column: Column, labels: list[str], codes: Ints) -> list[int] | N
     if moments and len(set(moments)) == len(labels):
         given = codes[codes >= 0]
         together = np.count_nonzero(np.diff(given)) < len(labels)
-        return in_order(moments, pd.unique(given).tolist() if together else None)
+        return in_order(moments, pd.unique(given).tolist() if together else None, asked)
     counted = all(len(re.findall(r"\d+", label)) == 1 for label in labels)
     return listed if counted and len({re.sub(r"\d+", "", bare(t)) for t in labels}) == 1 else None
 
@@ -61,7 +61,7 @@ class Grouping:
                 f"“{segments.by}” has {len(names):,} groups, and the limit is {MAX_GROUPS}. "
                 "Compare by a column such as region, brand or wave."
             )
-        order = _time_order(column, names, codes)
+        order = _time_order(column, names, codes, bool(segments.waves))
         named = bool(_WAVE.search(column.name)) or all(map(_WAVE.match, names))
         dated = all(moment(name) and re.search(r"\d", name) for name in names)
         waves = segments.waves

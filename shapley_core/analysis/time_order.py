@@ -51,8 +51,8 @@ def _year(text: str) -> int:
     return int(year[0]) if year else 0
 
 
-def in_order(moments: list[Moment], in_file: list[int] | None) -> list[int] | None:
-    """The moments' places from first to last, or None where it cannot be told.
+def in_order(moments: list[Moment], in_file: list[int] | None, anyway: bool) -> list[int] | None:
+    """The moments' places from first to last. Where that cannot be told, None unless `anyway`.
 
     With no years, "Q4" and "Q1" may cross a New Year. The order must then span the shortest time,
     and be the calendar's or `in_file`: that of the groups' rows, where each group's lie together.
@@ -64,4 +64,5 @@ def in_order(moments: list[Moment], in_file: list[int] | None) -> list[int] | No
     turns = [order[start:] + order[:start] for start in range(len(order))]
     spans = [(moments[turn[-1]].part - moments[turn[0]].part) % parts for turn in turns]
     shortest = [turn for turn, span in zip(turns, spans, strict=True) if span == min(spans)]
-    return next((one for one in (in_file, order) if one in shortest), None)
+    likely = (one for one in (in_file, order) if one in shortest)
+    return next(likely, (in_file or order) if anyway else None)

@@ -126,6 +126,12 @@ def test_waves_with_no_year_may_cross_new_year(in_file, waves):
     assert (" ".join(group.name for group in found.groups) if found.waves else None) == waves
 
 
+def test_months_asked_for_as_waves_keep_the_calendars_order_in_shuffled_rows():
+    table = survey(All=400).assign(Month=np.resize([6, 1, 12, 3], 400))
+    groups = compare(table, "Month", waves=True).groups
+    assert [group.name for group in groups] == ["1", "3", "6", "12"]
+
+
 def test_the_footnote_says_who_is_in_no_group():
     table = survey(North=150, South=140, Refused=60)
     footnote = SegmentStory(compare(table)).table().footnote
