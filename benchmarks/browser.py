@@ -12,6 +12,7 @@ from itertools import islice
 from pathlib import Path
 from statistics import median
 
+from benchmarks.command import keeping_bytecode
 from benchmarks.reading import ROWS, write_export
 from shapley_core import Spec, read_survey
 from shapley_core.paths import APP, ASSETS
@@ -152,8 +153,7 @@ def measure(browser, folder):
         short.write_bytes(b"".join(islice(lines, 1 + ROWS // 10)))
     airline = read_survey(AIRLINE).names[5:17]
     index, *items = (name for names in read_survey(STAFF).batteries.values() for name in names)
-    # As on a second start, whether or not this environment lets Python keep its compiled code.
-    env = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(folder / "compiled")}
+    env = keeping_bytecode(folder / "compiled")
     with serve(env=env) as server, opened(browser, server):
         until_idle(server)
     start = time.monotonic()

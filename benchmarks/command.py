@@ -13,9 +13,14 @@ from shapley_core.paths import ASSETS
 SAMPLE = ASSETS / "samples" / "broadband_qualtrics.csv"
 
 
+def keeping_bytecode(folder):
+    """As on a second start, whether or not this environment lets Python keep its compiled code."""
+    return {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(folder)}
+
+
 def best(folder, *arguments):
-    """Of three runs, in which Python may keep its compiled code."""
-    env = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": folder}
+    """Of three runs."""
+    env = os.environ | keeping_bytecode(folder)
     command = [sys.executable, *arguments]
     job = partial(subprocess.run, command, env=env, check=True, capture_output=True)
     return min(seconds(job) for _ in range(3))

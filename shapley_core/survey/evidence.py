@@ -90,8 +90,7 @@ class Evidence:
     @cached_property
     def off_scale(self) -> Mask:
         """The bare codes that stand for no answer, going by the other numbers."""
-        valid = ~self.no_answer & ~np.isnan(self.numbers)
-        off = bare_codes(self.numbers, self.cells.counts, valid)
+        off = bare_codes(self.numbers, self.cells.counts, self._numeric)
         for place in (place for place in self.words if off[place]):
             off[place] = not open_side(self.words[place])  # "97 or older" is an age
         if off.any() and is_weight(self.heading):
@@ -103,12 +102,16 @@ class Evidence:
         """The numbers that may be ratings or bare codes, for its battery to pool."""
         if self.cells.codes is None or self.cells.values.dtype.kind == "M":
             return {}
-        given = ~self.no_answer & ~np.isnan(self.numbers) & (self.cells.counts > 0)
+        given = self._numeric & (self.cells.counts > 0)
         return tally_of(self.numbers[given], self.cells.counts[given])
 
     @property
+    def _numeric(self) -> Mask:
+        return ~self.no_answer & ~np.isnan(self.numbers)
+
+    @property
     def _given(self) -> Mask:
-        return ~(self.no_answer | np.isnan(self.numbers) | self.off_scale) & (self.cells.counts > 0)
+        return self._numeric & ~self.off_scale & (self.cells.counts > 0)
 
     @cached_property
     def ends(self) -> dict[str, float]:

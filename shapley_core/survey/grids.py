@@ -16,6 +16,8 @@ Template = tuple[str, ...]
 """The parts of a heading, with a gap where the brand goes."""
 Slots = dict[Template, dict[str, str]]
 """For each template, the column that each filler of its gap leads to."""
+Forms = Counter[tuple[bool, bool, bool]]
+"""How a question's columns are answered: by tick or yes/no, on a short scale, or in text."""
 
 _GAP = "\0"
 _INDEXED = re.compile(r"([A-Za-z]+\d*[a-z]?)(?:[_.#]?[rc]?(\d+))?[_.rc]+(\d+)")
@@ -54,7 +56,7 @@ def find_grid(survey: Survey) -> Stack | None:
     # "Apple is fun". Ordinary statements can fall into this pattern too, so it takes an outcome.
     opening = {t: c for t, c in _slots_by_cutting(labels, _SPACE).items() if t[0] == _GAP}
     grid = _best_worded(survey, opening, labels)
-    return _stack(grid) if grid and _has_outcome(survey, grid) else None
+    return _stack(grid) if grid and _has_outcome(_forms_of(survey, grid)) else None
 
 
 def _best_worded(survey: Survey, slots: Slots, labels: Mapping[str, str]) -> _Grid | None:
@@ -112,9 +114,9 @@ def _best(survey: Survey, grids: Iterable[_Grid]) -> _Grid | None:
     for grid in grids:
         if len(grid.questions) < _MIN_QUESTIONS:
             continue
-        forms = [_forms(survey, columns) for columns in grid.questions.values()]
+        forms = _forms_of(survey, grid)
         uniform = all(len(form) < 2 or max(form.values()) > 0.8 * form.total() for form in forms)
-        has_outcome = _has_outcome(survey, grid)
+        has_outcome = _has_outcome(forms)
         # The same items rated twice, as for importance and satisfaction, are not two brands.
         if uniform and (len(grid.brands) > 2 or has_outcome):
             length = sum(len(brand.split()) for brand in grid.brands) / len(grid.brands)
@@ -124,9 +126,8 @@ def _best(survey: Survey, grids: Iterable[_Grid]) -> _Grid | None:
     return max(ranked, key=lambda entry: entry[0])[1] if ranked else None
 
 
-def _has_outcome(survey: Survey, grid: _Grid) -> bool:
+def _has_outcome(forms: Sequence[Forms]) -> bool:
     """Whether some question is answered in another way than the rest."""
-    forms = (_forms(survey, columns) for columns in grid.questions.values())
     return len({form.most_common(1)[0][0] for form in forms if form}) > 1
 
 
@@ -146,8 +147,11 @@ def _grown(seed: frozenset[str], slots: Slots) -> _Grid:
     return _Grid(brands, kept)
 
 
-def _forms(survey: Survey, columns: Mapping[str, str]) -> Counter[tuple[bool, bool, bool]]:
-    """How a question's columns are answered: by tick or yes/no, on a short scale, or in text."""
+def _forms_of(survey: Survey, grid: _Grid) -> list[Forms]:
+    return [_forms(survey, columns) for columns in grid.questions.values()]
+
+
+def _forms(survey: Survey, columns: Mapping[str, str]) -> Forms:
     answered = (survey[name] for name in columns.values() if survey[name].kind != "empty")
     return Counter(
         (c.kind == "binary", bool(c.scale and c.scale[1] <= 7), c.scoring.scores is None)

@@ -107,21 +107,21 @@ def _is_aside(columns: list[Cells], row: int, keep: Mask) -> bool:
     entries = _entries(columns, row)
     others = keep & (np.arange(len(keep)) != row)
     first, text = entries[0]
-    among_numbers = False
     is_last = not keep[row + 1 :].any()
     is_word = _repeats(first, row) == 1 and np.isnan(read_numbers([text])[0][0])
-    in_ids = first is columns[0] and len(first.values) > max(10, keep.sum() / 2)
-    if is_word and in_ids and _GUIDE.fullmatch(bare(text)) and _numbers(first, others) is not None:
+    among_numbers = is_word and _numbers(first, others) is not None
+    varied = len(first.values) > max(10, keep.sum() / 2)
+    among_ids = among_numbers and varied and first is columns[0]
+    if among_ids and _GUIDE.fullmatch(bare(text)):
         return True
     if is_word and is_last:
-        among_numbers = _numbers(first, others) is not None
         below_gap = not keep[max(row - _FOOT_ROWS, 0) : row].all()
-        if in_ids and among_numbers and below_gap and " " in text and not means_missing(text):
+        if among_ids and below_gap and " " in text and not means_missing(text):
             return True
         set_apart = among_numbers or not keep[row - 1]
         is_aside = first is columns[0] and not leaning(text)
         is_note = len(entries) <= 2 < len(columns) - 1 and (set_apart or is_aside)
-        is_label = set_apart or len(first.values) > max(10, keep.sum() / 2)
+        is_label = set_apart or varied
         if (
             is_note
             or _TOTAL.fullmatch(bare(text))
@@ -130,7 +130,8 @@ def _is_aside(columns: list[Cells], row: int, keep: Mask) -> bool:
             return True
     summaries = _summaries(entries, row, lambda cells: _numbers(cells, others))
     # A word where the respondent's number belongs is a label, and then one statistic is enough.
-    return sum(summaries) + among_numbers >= max(2, len(summaries) / 2) and any(summaries[1:])
+    signs = sum(summaries) + (among_numbers and is_last)
+    return signs >= max(2, len(summaries) / 2) and any(summaries[1:])
 
 
 def _is_statistic(text: str, value: float, numbers: Floats) -> bool:
