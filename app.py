@@ -3,8 +3,9 @@
 import streamlit as st
 
 from shapley_core.paths import APP, ASSETS
-from shapley_core.ui import style, upkeep
-from shapley_core.ui.refusals import shown_here
+from shapley_core.ui.server import housekeeping
+from shapley_core.ui.widgets import style
+from shapley_core.ui.widgets.refusals import shown_here
 
 SCREENS = {
     "data": "Data",
@@ -23,8 +24,8 @@ def main() -> None:
     style.apply()
     pages = [st.Page(APP / "pages" / f"{name}.py", title=title) for name, title in SCREENS.items()]
     page = st.navigation(pages, position="top")
-    with upkeep.imports_paused(), shown_here():
+    with housekeeping.imports_paused(), shown_here():
         page.run()
 
 
-app = st.App(main, lifespan=upkeep.lifespan)
+app = st.App(main, lifespan=housekeeping.lifespan)

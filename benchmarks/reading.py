@@ -18,8 +18,8 @@ import pandas as pd
 import psutil
 
 from shapley_core import analyze, read_survey
-from shapley_core.survey.delimited import as_utf8
-from shapley_core.survey.limits import MB
+from shapley_core.common.limits import MB
+from shapley_core.survey.read.delimited import as_utf8
 
 ROWS = 100_000
 ANSWERS = {

@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from shapley_core.report.story.segments import SegmentStory
-from shapley_core.ui import analysis, segments, state
-from shapley_core.ui.exhibits import show
-from shapley_core.ui.refusals import shown_here
+from shapley_core.report.story.segments.importance import SegmentStory
+from shapley_core.ui.screens.compare import segments
+from shapley_core.ui.session import analysis, state
+from shapley_core.ui.widgets.exhibits import show
+from shapley_core.ui.widgets.refusals import shown_here
 
 result = analysis.need_result()
 left, right = st.columns([2, 5], gap="large")

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from shapley_core.ui import state
-from shapley_core.ui.data import changes, files, grid, notes, saved, screen
+from shapley_core.ui.screens.data import changes, files, grid, notes, saved, screen
+from shapley_core.ui.session import state
 
 files.open_waiting()
 if state.survey() is None:

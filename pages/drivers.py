@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from shapley_core.ui import analysis, options, results, roles, state
-from shapley_core.ui.data import files
-from shapley_core.ui.refusals import shown_here
+from shapley_core.ui.screens.data import files
+from shapley_core.ui.screens.drivers import options, results, roles
+from shapley_core.ui.session import analysis, state
+from shapley_core.ui.widgets.refusals import shown_here
 
 files.open_waiting()
 if state.survey() is None:

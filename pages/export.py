@@ -3,8 +3,10 @@
 import streamlit as st
 
 from shapley_core.report.story.catalogue import Story
-from shapley_core.ui import analysis, export, results, state
-from shapley_core.ui.refusals import shown_here
+from shapley_core.ui.screens.drivers import results
+from shapley_core.ui.screens.export import export
+from shapley_core.ui.session import analysis, state
+from shapley_core.ui.widgets.refusals import shown_here
 
 shares = analysis.need_result()
 left, right = st.columns([7, 2], gap="medium")

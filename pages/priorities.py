@@ -2,14 +2,16 @@
 
 import streamlit as st
 
-from shapley_core.report.story import decisions
-from shapley_core.ui import analysis, segments, state, what_if
-from shapley_core.ui.exhibits import show
+from shapley_core.report.story.actions import advice
+from shapley_core.ui.screens.compare import segments
+from shapley_core.ui.screens.priorities import what_if
+from shapley_core.ui.session import analysis, state
+from shapley_core.ui.widgets.exhibits import show
 
 result = analysis.need_result()
 measure = state.spec().performance
 with analysis.working("Working out the priorities"):
-    priorities = decisions.Priorities(result, result.priorities(measure), measure, result.base)
+    priorities = advice.Priorities(result, result.priorities(measure), measure, result.base)
 if priorities.table.empty:
     st.info("Priorities need drivers with a score. These are all categories: add a rating.")
     st.stop()
@@ -38,13 +40,13 @@ def penalty_and_reward() -> None:
         return
     left, right = st.columns(2, gap="medium")
     with left:
-        show(decisions.penalty_reward(result))
+        show(advice.penalty_reward(result))
     with right:
-        show(decisions.penalty_reward_table(result))
+        show(advice.penalty_reward_table(result))
 
 
 parts = {"What to fix first": fix_first, "What if": move}
-if not decisions.all_ticks(result.base):
+if not advice.all_ticks(result.base):
     parts["Penalty and reward"] = penalty_and_reward
 tabs = st.tabs(list(parts), key="priorities", on_change="rerun")
 for tab, draw in zip(tabs, parts.values(), strict=True):

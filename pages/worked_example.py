@@ -3,10 +3,10 @@
 import streamlit as st
 
 from shapley_core.report.story import worked
-from shapley_core.ui import worked_example_lesson as lesson
-from shapley_core.ui.exhibits import show
-from shapley_core.ui.refusals import shown_here
-from shapley_core.ui.worked_example import edited_example
+from shapley_core.ui.screens.worked_example import lesson as lesson
+from shapley_core.ui.screens.worked_example.r2_table import edited_example
+from shapley_core.ui.widgets.exhibits import show
+from shapley_core.ui.widgets.refusals import shown_here
 
 
 def step(number: int, title: str) -> None:

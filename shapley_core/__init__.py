@@ -7,10 +7,10 @@ from shapley_core.errors import ShapleyError
 
 if TYPE_CHECKING:
     from shapley_core.analysis.api import analyze, compare
-    from shapley_core.analysis.comparison import Comparison
     from shapley_core.analysis.result import Result
-    from shapley_core.analysis.saved import load_analysis
+    from shapley_core.analysis.segments.comparison import Comparison
     from shapley_core.analysis.spec import Spec
+    from shapley_core.analysis.study.saved import load_analysis
     from shapley_core.analysis.worked import shapley_values
     from shapley_core.report.exports import export
     from shapley_core.survey import Survey, add_wave, find_grid, read_survey
@@ -30,7 +30,7 @@ __all__ = [
     "read_survey",
     "shapley_values",
 ]
-_HOMES = ("survey", "analysis.api", "analysis.worked", "analysis.saved", "report.exports")
+_HOMES = ("survey", "analysis.api", "analysis.worked", "analysis.study.saved", "report.exports")
 
 
 def __getattr__(name: str) -> Any:

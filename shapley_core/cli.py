@@ -17,7 +17,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     asked = parser().parse_args(arguments)
     try:
         if asked.command is None:
-            from shapley_core.ui.launch import launch
+            from shapley_core.ui.server.launch import launch
 
             return launch(asked.port, not asked.no_browser)
         from shapley_core.command.analyze import run

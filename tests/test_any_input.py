@@ -13,7 +13,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 import shapley_core as sc
-from shapley_core.analysis.saved import Saved
+from shapley_core.analysis.study.saved import Saved
 from shapley_core.report.exhibit import Bars
 from shapley_core.report.story.catalogue import Story
 

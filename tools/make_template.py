@@ -7,7 +7,7 @@ from pptx.oxml import parse_xml
 from pptx.util import Pt
 
 from shapley_core.paths import ASSETS
-from shapley_core.report.palette import LIGHT
+from shapley_core.report.layout.palette import LIGHT
 from shapley_core.report.slides.markup import A, Colour, P, Xml, emu, fill, find, stroke
 
 WIDTH, HEIGHT, MARGIN = 960, 540, 48

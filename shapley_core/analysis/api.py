@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from shapley_core.analysis.comparison import Comparison
 from shapley_core.analysis.result import Result
+from shapley_core.analysis.segments.comparison import Comparison
 from shapley_core.analysis.spec import Segments, Spec
 from shapley_core.errors import ChoiceError
 from shapley_core.survey import Source, read_survey

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from shapley_core.analysis.roles import MAX_CATEGORIES, MAX_MODEL_COLUMNS, Roles, Term
-from shapley_core.analysis.spec import MIN_TO_SHOW, Missing, Model, Spec
+from shapley_core.analysis.spec import MIN_TO_SHOW, FitSpec, Missing, Model
+from shapley_core.analysis.weights import capped, weights_of
 from shapley_core.engine import moments
 from shapley_core.engine.game import Game
 from shapley_core.engine.kernels import Flags, Floats, Ints
@@ -28,7 +29,7 @@ class Base:
     """As it was read."""
     survey: Survey
     """As the Spec prepares it."""
-    spec: Spec
+    spec: FitSpec
     roles: Roles
     rows: Ints
     """The survey's rows that are used."""
@@ -112,11 +113,6 @@ class Base:
             segment=segment,
         )
 
-    def relabelled(self, spec: Spec) -> "Base":
-        """For a Spec that differs only in its labels."""
-        survey = self.source.prepare(spec)
-        return replace(self, spec=spec, survey=survey, roles=Roles.of(survey, spec))
-
     def check(self) -> None:
         """Refuse a base that cannot support the model."""
         outcome, drivers = self.columns[-1], len(self.roles.drivers)
@@ -131,11 +127,11 @@ class Base:
             _require_pairs(self.roles.terms, answered, len(self.columns))
 
     @classmethod
-    def of(cls, source: Survey, spec: Spec) -> "Base":
+    def of(cls, source: Survey, spec: FitSpec) -> "Base":
         survey = source.prepare(spec)
         roles = Roles.of(survey, spec)
         answered = np.array([term.answered() for term in roles.terms])
-        weights = _weights(survey, spec)
+        weights = weights_of(survey, spec)
         keep, steps = np.ones(survey.n_rows, dtype=bool), [("Rows of data", survey.n_rows)]
         if spec.weight:
             keep &= weights > 0
@@ -167,7 +163,7 @@ class Base:
         rows = np.flatnonzero(keep)
         weights = weights[rows] / weights[rows].max()
         if spec.max_weight:
-            weights = _capped(weights, spec.max_weight)
+            weights = capped(weights, spec.max_weight)
         columns, widths = _columns(roles.terms, rows)
         model = _model(spec, roles.outcome, columns[-1], missing)
         centre, spread = standardise(columns)
@@ -206,28 +202,6 @@ def same_answers(roles: Roles, rows: Ints | slice) -> Floats:
         at_low = np.where(scores < low, 0, at_low) + (scores == (low := np.fmin(low, scores)))
         at_high = np.where(scores > high, 0, at_high) + (scores == (high := np.fmax(high, scores)))
     return np.where(given >= MIN_BATTERY, given - np.maximum(at_low, at_high), np.nan)
-
-
-def _weights(survey: Survey, spec: Spec) -> Floats:
-    if spec.weight is None:
-        return np.ones(survey.n_rows)
-    weights = survey[spec.weight].scores()
-    if negative := int((weights < 0).sum()):
-        raise DataError(
-            f"The weight “{spec.weight}” has negative values, in {negative:,} of "
-            f"{len(weights):,} rows. Correct them, or choose another weight."
-        )
-    if not (weights > 0).any():
-        raise DataError(f"The weight “{spec.weight}” is zero or blank in every row.")
-    return weights
-
-
-def _capped(weights: Floats, most: float) -> Floats:
-    """Capping lowers the mean: with k weights capped, the cap is most · rest / (n − most · k)."""
-    ordered = np.sort(weights)[::-1]
-    rest, room = np.cumsum(ordered[::-1])[::-1], len(weights) - most * np.arange(len(weights))
-    count = int(np.argmax(ordered * room <= most * rest))
-    return np.asarray(np.minimum(weights, most * rest[count] / room[count]))
 
 
 def _require_rows(rows: int, columns: int, drivers: int, why: str) -> None:
@@ -302,7 +276,7 @@ def standardise(columns: Floats) -> tuple[Floats, Floats]:
     return centre, spread
 
 
-def _model(spec: Spec, outcome: Term, scores: Floats, missing: Missing) -> Model:
+def _model(spec: FitSpec, outcome: Term, scores: Floats, missing: Missing) -> Model:
     levels = len(pd.unique(scores[~np.isnan(scores)]))
     model = spec.model
     if model == "auto":

@@ -1,14 +1,13 @@
 """A base taken through the engine: its importances, and the same for resamples of its people."""
 
-from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from shapley_core.analysis import valence
+from shapley_core.analysis.actions import better_end
 from shapley_core.analysis.base import Base
-from shapley_core.analysis.spec import Missing, Spec
+from shapley_core.analysis.spec import Missing
 from shapley_core.engine import linear, missing, moments, pool, regression, subsets
 from shapley_core.engine.em import EM
 from shapley_core.engine.game import Game
@@ -78,12 +77,6 @@ class Fit:
             )
         self.shares = 100 * proportions(self.solution.importance)
 
-    def relabelled(self, spec: Spec) -> "Fit":
-        """The same numbers, for a Spec that differs only in its labels."""
-        same = copy(self)
-        same.base = self.base.relabelled(spec)
-        return same
-
     def _held_fixed(self, covariances: Floats) -> Floats:
         return given(moments.correlation(covariances), self.base.fixed)
 
@@ -111,13 +104,13 @@ class Fit:
     def lower_is_better(self) -> bool:
         if self._whole:
             return self._whole.lower_is_better
-        return valence.lower_is_better(self.base, valence.clear_signs(self.base, self.matrix))
+        return better_end.lower_is_better(self.base, better_end.clear_signs(self.base, self.matrix))
 
     @cached_property
     def better_end(self) -> Ints:
         """Of each driver's scale: +1 for its top, −1 for its bottom, 0 where it has neither."""
-        signs = valence.clear_signs(self.base, self.matrix)
-        ends = valence.better_ends(self.base, signs, self.lower_is_better)
+        signs = better_end.clear_signs(self.base, self.matrix)
+        ends = better_end.better_ends(self.base, signs, self.lower_is_better)
         if self._whole:
             return np.where(signs == 0, self._whole.better_end, ends)
         return np.where(self.direction == 0, 0, ends)

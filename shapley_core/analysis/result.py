@@ -7,16 +7,17 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from shapley_core.analysis import penalty_reward, priorities
+from shapley_core.analysis.actions import penalty_reward, priorities
+from shapley_core.analysis.actions.priorities import Measure
+from shapley_core.analysis.actions.what_if import Prediction, Predictor
 from shapley_core.analysis.base import Base
-from shapley_core.analysis.checks import Finding, run_checks
-from shapley_core.analysis.dominance import Details
+from shapley_core.analysis.diagnostics.checks import Finding, run_checks
+from shapley_core.analysis.diagnostics.dominance import Details
+from shapley_core.analysis.diagnostics.robustness import Robustness, rerun
 from shapley_core.analysis.fit import Fit
-from shapley_core.analysis.priorities import Measure
-from shapley_core.analysis.robustness import Robustness, rerun
+from shapley_core.analysis.roles import Roles
 from shapley_core.analysis.spec import Missing, Model, Spec
 from shapley_core.analysis.uncertainty import LEVEL, Uncertainty, interval, leads
-from shapley_core.analysis.what_if import Prediction, Predictor
 from shapley_core.analysis.worked import MAX_PREDICTORS
 from shapley_core.engine.game import all_subsets
 from shapley_core.engine.kernels import Flags, Floats
@@ -27,12 +28,14 @@ from shapley_core.survey import Survey
 @dataclass(frozen=True, eq=False, repr=False)
 class Result:
     fit: Fit
+    spec: Spec
+    """The fit depends on its preparation and model alone, and serves any presentation."""
     uncertainty: Uncertainty | None = None
 
     @classmethod
     def of(cls, survey: Survey, spec: Spec) -> "Result":
         """The shares alone, for a survey as it was read."""
-        return cls(Fit(Base.of(survey, spec)))
+        return cls(Fit(Base.of(survey, spec.fitted)), spec)
 
     def with_intervals(self) -> "Result":
         spec = self.spec
@@ -47,9 +50,18 @@ class Result:
     def base(self) -> Base:
         return self.fit.base
 
-    @property
-    def spec(self) -> Spec:
-        return self.base.spec
+    @cached_property
+    def roles(self) -> Roles:
+        """The columns, with the labels to show."""
+        return self.base.roles.labelled(self.spec.labels)
+
+    def label(self, name: str) -> str:
+        """The wording to show for any column, such as a filter's or a segment's."""
+        column = self.base.survey[name]
+        return self.spec.labels.get(column.name, column.short_label)
+
+    def _labelled(self, table: pd.DataFrame) -> pd.DataFrame:
+        return table.assign(label=self.table["label"].reindex(table.index))
 
     @property
     def r2(self) -> float:
@@ -91,7 +103,7 @@ class Result:
     def table(self) -> pd.DataFrame:
         blank, found = np.full(len(self.fit.shares), np.nan), self.uncertainty
         columns = {
-            "label": [driver.label for driver in self.base.roles.drivers],
+            "label": [driver.label for driver in self.roles.drivers],
             "importance": self.fit.solution.importance,
             "share": self.fit.shares,
             "direction": self.fit.direction,
@@ -120,7 +132,7 @@ class Result:
 
     @cached_property
     def themes(self) -> pd.DataFrame:
-        roles = self.base.roles
+        roles = self.roles
         shares = roles.by_theme(self.fit.shares)
         ends = interval(roles.by_theme(self._resampled_shares), shares)
         low, high = ends if self.uncertainty else ends * np.nan
@@ -131,12 +143,12 @@ class Result:
     def theme_ties(self) -> pd.DataFrame:
         names = self.themes.index
         return pd.DataFrame(
-            _tied(self.base.roles.by_theme(self._resampled_shares)), names, names.rename(None)
+            _tied(self.roles.by_theme(self._resampled_shares)), names, names.rename(None)
         )
 
     @cached_property
     def checks(self) -> list[Finding]:
-        return run_checks(self.fit)
+        return run_checks(self.fit, self.roles)
 
     @property
     def findings(self) -> list[str]:
@@ -185,7 +197,8 @@ class Result:
 
     def priorities(self, performance: Measure | None = None) -> pd.DataFrame:
         """Importance against performance, in the order in which to act."""
-        return priorities.table(self.fit, self.base, performance or self.spec.performance)
+        measure = performance or self.spec.performance
+        return self._labelled(priorities.table(self.fit, self.base, measure))
 
     @cached_property
     def predictor(self) -> Predictor:
@@ -203,11 +216,11 @@ class Result:
 
     @cached_property
     def penalty_reward(self) -> pd.DataFrame:
-        return penalty_reward.table(self.fit)
+        return self._labelled(penalty_reward.table(self.fit))
 
     @cached_property
     def robustness(self) -> Robustness:
-        return rerun(self.fit)
+        return rerun(self.fit, self.roles)
 
 
 def _tied(resampled: Floats) -> Flags:

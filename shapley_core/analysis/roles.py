@@ -1,13 +1,14 @@
 """Check that the columns asked for can play their roles, and give each driver its part."""
 
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from shapley_core.analysis.spec import Spec
+from shapley_core.analysis.spec import FitSpec
+from shapley_core.common.words import listed
 from shapley_core.engine.kernels import Flags, Floats
 from shapley_core.errors import ChoiceError, DataError, LimitError
 from shapley_core.survey import Column, Preparation, Recode, Survey
@@ -40,14 +41,6 @@ class Term:
         return ~np.isnan(self.column.scores())
 
 
-def listed(parts: Iterable[str], most: int = 6) -> str:
-    """ "A, B and C", or "A, B and 4 more"."""
-    shown = list(parts)
-    if len(shown) > most:
-        shown[most - 1 :] = [f"{len(shown) - most + 1} more"]
-    return " and ".join(filter(None, (", ".join(shown[:-1]), *shown[-1:])))
-
-
 def mentions(terms: Iterable[Term]) -> str:
     return listed(term.mention for term in terms)
 
@@ -61,7 +54,7 @@ class Roles:
     """The named themes that have drivers, by the drivers' places."""
 
     @classmethod
-    def of(cls, survey: Survey, spec: Spec) -> "Roles":
+    def of(cls, survey: Survey, spec: FitSpec) -> "Roles":
         if spec.outcome is None:
             raise ChoiceError("Choose an outcome: the question that you want to explain.")
         if not spec.drivers:
@@ -74,19 +67,24 @@ class Roles:
         _one_role_each(survey, spec, spec.outcome)
         categorical = {survey.resolve(name) for name in spec.categorical}
 
-        labels = Counter(survey[name].short_label for name in spec.drivers)
-
         def term(name: str) -> Term:
             column = survey[name]
             unordered = column.kind in ("category", "text", "date")
-            label = column.short_label
-            if labels[label] > 1:
-                label = f"{label} ({column.name})"
-            return Term(name, column, label, unordered or column.name in categorical)
+            return Term(name, column, column.short_label, unordered or column.name in categorical)
 
-        drivers = tuple(map(term, spec.drivers))
+        drivers = _told_apart(tuple(map(term, spec.drivers)))
         outcome = _outcome(survey, spec.outcome)
         return cls(outcome, drivers, tuple(map(term, spec.controls)), _themes(survey, spec))
+
+    def labelled(self, labels: Mapping[str, str]) -> "Roles":
+        """With the user's own wording for the columns that have one."""
+
+        def term(old: Term) -> Term:
+            label = labels.get(old.column.name, labels.get(old.name))
+            return replace(old, label=label) if label else old
+
+        drivers = _told_apart(tuple(map(term, self.drivers)))
+        return Roles(term(self.outcome), drivers, tuple(map(term, self.controls)), self.themes)
 
     @property
     def terms(self) -> tuple[Term, ...]:
@@ -109,6 +107,15 @@ class Roles:
         return np.array([values[..., list(own)].sum(axis=-1) for _, own in self.groups]).T
 
 
+def _told_apart(terms: tuple[Term, ...]) -> tuple[Term, ...]:
+    """Two drivers labelled "Price" become "Price (Q1)" and "Price (Q2)"."""
+    uses = Counter(term.label for term in terms)
+    return tuple(
+        replace(term, label=f"{term.label} ({term.column.name})") if uses[term.label] > 1 else term
+        for term in terms
+    )
+
+
 def _outcome(survey: Survey, name: str) -> Term:
     """Two answers need no order: the outcome is giving the commoner one, and its label says so."""
     column = survey[name]
@@ -127,7 +134,7 @@ def _outcome(survey: Survey, name: str) -> Term:
     return Term(name, scored, f"{term.label}: {commoner.label}")
 
 
-def _one_role_each(survey: Survey, spec: Spec, outcome: str) -> None:
+def _one_role_each(survey: Survey, spec: FitSpec, outcome: str) -> None:
     taken: dict[str, str] = {}
     parts = spec.averages.get(survey.resolve(outcome), ())
     for role, names in (
@@ -148,7 +155,7 @@ def _one_role_each(survey: Survey, spec: Spec, outcome: str) -> None:
             taken[name] = role
 
 
-def _themes(survey: Survey, spec: Spec) -> dict[str, tuple[int, ...]]:
+def _themes(survey: Survey, spec: FitSpec) -> dict[str, tuple[int, ...]]:
     places = {survey.resolve(name): place for place, name in enumerate(spec.drivers)}
     home: dict[str, str] = {}
     for theme, names in spec.themes.items():

@@ -10,14 +10,14 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from shapley_core.analysis.result import Result
-from shapley_core.analysis.saved import Saved
 from shapley_core.analysis.spec import Segments, Spec
-from shapley_core.command.terminal import aligned, inert, progress, say
-from shapley_core.engine import pool
+from shapley_core.analysis.study.saved import Saved
+from shapley_core.command.terminal import aligned, inert, progress_line, say
+from shapley_core.common import progress
 from shapley_core.errors import ChoiceError, DataError
 from shapley_core.report.exhibit import Exhibit
+from shapley_core.report.layout.tables import as_table
 from shapley_core.report.story.catalogue import Story
-from shapley_core.report.tables import as_table
 from shapley_core.survey import ReadOptions, Survey, add_wave, find_grid, read_survey
 
 T = TypeVar("T")
@@ -59,7 +59,7 @@ def run(asked: Namespace) -> None:
 
 
 def _task(name: str, work: Callable[[], T]) -> T:
-    with progress(name) as show, pool.watching(show):
+    with progress_line(name) as show, progress.watching(show):
         return work()
 
 

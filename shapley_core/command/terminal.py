@@ -38,7 +38,7 @@ def aligned(rows: Sequence[Sequence[str]]) -> str:
 
 
 @contextmanager
-def progress(task: str) -> Iterator[Callable[[float], None]]:
+def progress_line(task: str) -> Iterator[Callable[[float], None]]:
     """A line that shows how far a task has come, on a terminal, and is wiped when it ends."""
     shown, furthest, live = 0.0, 0.0, sys.stderr.isatty()
 

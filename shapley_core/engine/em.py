@@ -8,6 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from shapley_core.common import progress
 from shapley_core.engine import moments, pool
 from shapley_core.engine.kernels import Floats, Ints, add_scaled, kernel, step
 from shapley_core.engine.kernels import unsigned as u
@@ -142,7 +143,7 @@ class EM(Refitted):
             given = self._arguments(self._rows, weights[self._gaps], self.moments)
             if _converge(*given, sums, start, 0.0, 20):
                 break
-            pool.report(0.0)
+            progress.report(0.0)
         self.covariance = moments.covariance(self.moments)
 
     def _arguments(self, rows: Floats, weights: Floats, current: Floats) -> _Arguments:

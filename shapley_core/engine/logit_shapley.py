@@ -5,13 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from shapley_core.engine import linear, pool, sampling, subsets
-from shapley_core.engine.game import (
-    Game,
-    entry_orders,
-    exact_design,
-    order_design,
-    subset_count,
-)
+from shapley_core.engine.game import Game, entry_orders, exact_design, order_design, subset_count
 from shapley_core.engine.kernels import Flags, Floats, Ints
 from shapley_core.engine.linear import Solution
 from shapley_core.engine.logit import TOLERANCE, Fits, Logit

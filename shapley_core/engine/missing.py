@@ -10,6 +10,7 @@ from typing import Protocol
 
 import numpy as np
 
+from shapley_core.common import progress
 from shapley_core.engine import moments, pool
 from shapley_core.engine.kernels import Floats, Ints
 from shapley_core.engine.moments import Draws
@@ -104,5 +105,5 @@ class Pairwise(Refitted):
         def refit(counts: Ints) -> Floats:
             return self._estimate(self.weights * counts[unit])[0]
 
-        for batch in pool.stages(moments.batches(len(draws.counts), len(self.columns))):
+        for batch in progress.stages(moments.batches(len(draws.counts), len(self.columns))):
             yield np.array(list(pool.run(refit, list(draws.counts[batch]))))

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from shapley_core.common import progress
 from shapley_core.engine import pool
 from shapley_core.engine.kernels import Flags, Floats, Ints, add_scaled, kernel
 
@@ -97,8 +98,8 @@ def resampled_moments(
     def total(counts: NDArray[np.uint8]) -> Floats:
         return np.take(counts.astype(float) @ products, square, axis=1)
 
-    for batch in pool.stages(batches(resamples, size)):
-        with pool.watching(None):
+    for batch in progress.stages(batches(resamples, size)):
+        with progress.watching(None):
             parts = np.array_split(draws.counts[batch], pool.WORKERS)
             sums = np.concatenate(list(pool.run(total, parts)))
         yield batch, sums

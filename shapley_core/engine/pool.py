@@ -9,51 +9,18 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
-from contextvars import ContextVar
-from functools import cache, partial
+from functools import cache
 from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
+
+from shapley_core.common import progress
 
 Job = TypeVar("Job")
 Done = TypeVar("Done")
 
 WORKERS = min(os.cpu_count() or 1, 16)
 _pool = ThreadPoolExecutor(WORKERS, thread_name_prefix="shapley")
-_watcher: ContextVar[Callable[[float], None] | None] = ContextVar("watcher", default=None)
-
-
-@contextmanager
-def watching(watcher: Callable[[float], None] | None) -> Iterator[None]:
-    """Call `watcher` with the fraction done of each stretch of work. If it raises, work stops."""
-    token = _watcher.set(watcher)
-    try:
-        yield
-    finally:
-        _watcher.reset(token)
-
-
-def report(fraction: float) -> None:
-    if watcher := _watcher.get():
-        watcher(fraction)
-
-
-def stages(items: Sequence[Job]) -> Iterator[Job]:
-    """Yield each item, so that the progress made on it counts as its part of the whole."""
-    outer = _watcher.get()
-    if outer is None:
-        yield from items
-        return
-    for done, item in enumerate(items):
-        _watcher.set(partial(_as_part, outer, done, len(items)))
-        yield item
-        report(1.0)
-    _watcher.set(outer)
-
-
-def _as_part(watcher: Callable[[float], None], done: int, parts: int, fraction: float) -> None:
-    watcher((done + fraction) / parts)
 
 
 class _OneBlasThread:
@@ -95,7 +62,7 @@ def run(work: Callable[[Job], Done], jobs: Sequence[Job]) -> Iterator[Done]:
                 result = waiting.popleft().result()
                 if done + ahead < len(jobs):
                     waiting.append(_pool.submit(work, jobs[done + ahead]))
-                report((done + 1) / len(jobs))
+                progress.report((done + 1) / len(jobs))
                 yield result
         finally:
             for future in waiting:

@@ -15,6 +15,7 @@ from math import comb
 
 import numpy as np
 
+from shapley_core.common import progress
 from shapley_core.engine import pool
 from shapley_core.engine.game import Game, all_subsets
 from shapley_core.engine.kernels import Floats, Ints, kernel, reciprocal, step, submatrices
@@ -298,7 +299,7 @@ def values(matrices: Floats, game: Game) -> Floats:
     if any(len(theme) == 1 for theme in game.themes):
         between = values(submatrices(matrices, game.theme_columns), game.between)
         found[:, [theme[0] for theme in game.themes]] = between
-    for theme, others in pool.stages(_splits(game)):
+    for theme, others in progress.stages(_splits(game)):
         found[:, theme] = _mean_gains(matrices, game, theme, others).mean(axis=(2, 3))
     return found
 

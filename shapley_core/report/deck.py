@@ -16,6 +16,7 @@ from shapley_core.report.exhibit import (
     Table,
     Waterfall,
 )
+from shapley_core.report.layout.text import clean
 from shapley_core.report.slides.bars import bar_slides
 from shapley_core.report.slides.canvas import SMALLEST, Canvas, Drawing, fit, too_long
 from shapley_core.report.slides.design import Area, Layout
@@ -23,7 +24,6 @@ from shapley_core.report.slides.grids import statement_slides, table_slides
 from shapley_core.report.slides.lines import line_slides
 from shapley_core.report.slides.quadrants import map_slides
 from shapley_core.report.template import Template
-from shapley_core.report.text import clean
 
 _LARGEST_HEADLINE = 26
 _SPACE = 8

@@ -7,10 +7,10 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from uuid import uuid4
 
-from shapley_core.analysis.comparison import Comparison
 from shapley_core.analysis.result import Result
-from shapley_core.analysis.saved import Saved
-from shapley_core.engine import pool
+from shapley_core.analysis.segments.comparison import Comparison
+from shapley_core.analysis.study.saved import Saved
+from shapley_core.common import progress
 from shapley_core.errors import ChoiceError, FileError
 from shapley_core.report.deck import deck
 from shapley_core.report.names import safe_name
@@ -38,7 +38,7 @@ def segment_decks(story: Story, template: Template | None = None) -> bytes:
     buffer = io.BytesIO()
     groups = [group for group in story.comparison.groups if not group.withheld]
     with zipfile.ZipFile(buffer, "w") as archive:
-        for number, group in pool.stages(list(enumerate(groups, start=1))):
+        for number, group in progress.stages(list(enumerate(groups, start=1))):
             name = f"{number:02} {safe_name(group.name)}.pptx"
             archive.writestr(name, deck_file(story.of_group(group), template))
     return buffer.getvalue()

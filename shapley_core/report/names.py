@@ -2,7 +2,7 @@
 
 from pathvalidate import sanitize_filename
 
-from shapley_core.report.text import clean
+from shapley_core.report.layout.text import clean
 
 
 def safe_name(text: str) -> str:

@@ -15,11 +15,11 @@ from pptx.opc.constants import CONTENT_TYPE
 from pptx.package import Package
 from pptx.parts.presentation import PresentationPart
 
+from shapley_core.common.limits import MB, check_zip, damaged
 from shapley_core.errors import FileError, LimitError
 from shapley_core.paths import ASSETS
 from shapley_core.report.slides.design import Design, read_design
 from shapley_core.report.slides.markup import find
-from shapley_core.survey.limits import MB, check_zip, damaged
 
 MAX_BYTES = 200 * MB
 """For the file, and for what it unpacks to."""

@@ -9,12 +9,12 @@ from decimal import Decimal
 from functools import cache
 from typing import Any
 
+from shapley_core.report.excel.sheets import number_format, open_book, write_cell
 from shapley_core.report.exhibit import Cell, Cover, Exhibit, Table
-from shapley_core.report.palette import LIGHT, blend, heat_opacity
-from shapley_core.report.sheets import number_format, open_book, write_cell
+from shapley_core.report.layout.palette import LIGHT, blend, heat_opacity
+from shapley_core.report.layout.tables import as_table, is_numeric
+from shapley_core.report.layout.text import Font, clean
 from shapley_core.report.story.numbers import BLANK
-from shapley_core.report.tables import as_table, is_numeric
-from shapley_core.report.text import Font, clean
 
 _BODY, _HEADLINE, _NOTE = Font(10), Font(14).bold, Font(9)
 _HEADER_ROW = 2

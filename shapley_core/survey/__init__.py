@@ -1,14 +1,16 @@
 """From bytes to a Survey: readers, header layouts, answer scales, brand grids and waves."""
 
 from shapley_core.survey.column import Answer, Column
-from shapley_core.survey.grids import find_grid
-from shapley_core.survey.matching import Match, Outline, match_columns, outline
-from shapley_core.survey.preparation import Preparation, ReadOptions, Recode, Stack
-from shapley_core.survey.reading import Source, read_survey
-from shapley_core.survey.scoring import Kind
-from shapley_core.survey.stacking import BRAND
+from shapley_core.survey.prepare.grids import find_grid
+from shapley_core.survey.prepare.matching import Match, Outline, match_columns, outline
+from shapley_core.survey.prepare.preparation import Preparation, Stack
+from shapley_core.survey.prepare.recodes import Recode
+from shapley_core.survey.prepare.stacking import BRAND
+from shapley_core.survey.prepare.waves import WAVE, add_wave
+from shapley_core.survey.read.files import Source, read_survey
+from shapley_core.survey.read.options import ReadOptions
+from shapley_core.survey.scoring.scores import Kind
 from shapley_core.survey.survey import Survey
-from shapley_core.survey.waves import WAVE, add_wave
 
 __all__ = [
     "BRAND",

@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from shapley_core.common.words import counted, natural_key, nearest, quoted, spelling
 from shapley_core.errors import ChoiceError, DataError
-from shapley_core.survey.bands import band_starts
 from shapley_core.survey.cells import Cells, Floats, Mask, Rows, Value, small, written
-from shapley_core.survey.dates import from_serials, read_dates
-from shapley_core.survey.numerals import numbered, read_numbers
-from shapley_core.survey.scoring import Kind, Scoring
-from shapley_core.survey.words import counted, natural_key, nearest, quoted, spelling
+from shapley_core.survey.language.bands import band_starts
+from shapley_core.survey.scoring.dates import from_serials, read_dates
+from shapley_core.survey.scoring.numerals import numbered, read_numbers
+from shapley_core.survey.scoring.scores import Kind, Scoring
 
 MAX_LISTED = 6
 """Missing answers that get a note each; the rest share one."""

@@ -7,13 +7,14 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from shapley_core.common.words import counted, name_key, nearest, quoted
 from shapley_core.errors import ChoiceError, DataError
 from shapley_core.survey.cells import Rows
 from shapley_core.survey.column import Column, Heading
-from shapley_core.survey.preparation import Preparation, ReadOptions
-from shapley_core.survey.recodes import averaged, recoded
-from shapley_core.survey.stacking import stacked_columns
-from shapley_core.survey.words import counted, name_key, nearest, quoted
+from shapley_core.survey.prepare.preparation import Preparation
+from shapley_core.survey.prepare.recodes import averaged, recoded
+from shapley_core.survey.prepare.stacking import stacked_columns
+from shapley_core.survey.read.options import ReadOptions
 
 _REMEMBERED = 4
 """How many preparations of one survey are kept for reuse."""

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from shapley_core.report.exhibit import Bar, Bars, Cell, Statements, Table
-from shapley_core.ui import style
-from shapley_core.ui.exhibits import show
+from shapley_core.ui.widgets import style
+from shapley_core.ui.widgets.exhibits import show
 
 MARKUP = '![x](/fetched.png) <img src="/fetched.png"> <b>bold</b> **stars** $x$ & =1+1'
 WORDS = {"headline": f"Headline {MARKUP}", "footnote": f"Footnote {MARKUP}", "how_to_read": MARKUP}

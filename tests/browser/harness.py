@@ -16,15 +16,15 @@ from urllib.request import ProxyHandler, build_opener
 import psutil
 from playwright.sync_api import Browser, ElementHandle, Locator, Page, sync_playwright
 
-from shapley_core.analysis.saved import Saved
 from shapley_core.analysis.spec import Spec
-from shapley_core.ui.launch import LOOPBACK, choose_port
+from shapley_core.analysis.study.saved import Saved
+from shapley_core.ui.server.launch import LOOPBACK, choose_port
 
 LAPTOP = {"width": 1366, "height": 768}
 APP_COMMAND = (
     sys.executable,
     "-c",
-    "from shapley_core.ui.launch import launch; raise SystemExit(launch(None, False))",
+    "from shapley_core.ui.server.launch import launch; raise SystemExit(launch(None, False))",
 )
 # As an init script, this lets a test drop the connection with `window.socket.close()`.
 KEEP_SOCKET = """window.WebSocket = class extends WebSocket {

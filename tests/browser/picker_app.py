@@ -7,9 +7,10 @@ import pandas as pd
 import streamlit as st
 
 from shapley_core.survey import read_survey
-from shapley_core.ui import roles, state
-from shapley_core.ui.picker import GROUPS, Choice, Zone, picker
-from shapley_core.ui.text import plain
+from shapley_core.ui.screens.drivers import roles
+from shapley_core.ui.session import state
+from shapley_core.ui.widgets.picker import GROUPS, Choice, Zone, picker
+from shapley_core.ui.widgets.text import plain
 
 MARKUP = (
     "![x](http://127.0.0.1:9/x.png) [link](http://127.0.0.1:9/)",

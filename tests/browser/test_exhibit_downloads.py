@@ -10,7 +10,7 @@ from PIL import Image, ImageColor
 from playwright.sync_api import expect
 
 from shapley_core.paths import APP
-from shapley_core.report.palette import DARK, LIGHT
+from shapley_core.report.layout.palette import DARK, LIGHT
 from tests.browser import exhibits_app
 from tests.browser.exhibits_app import BARS, MARKUP
 from tests.browser.harness import serve, settle, visit

@@ -11,7 +11,7 @@ from zipfile import ZipFile
 import pytest
 from playwright.sync_api import Page
 
-from shapley_core.analysis.saved import Saved
+from shapley_core.analysis.study.saved import Saved
 from shapley_core.paths import ASSETS
 from tests.browser import picker_moves as moves
 from tests.browser.harness import go_to, load_analysis, serve, settle, upload, visit

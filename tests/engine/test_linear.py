@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks import validation
+from shapley_core.common import progress
 from shapley_core.engine import linear, pool, subsets, tree
 from shapley_core.engine.game import Game, entry_orders, exact_design, latin_square, subset_count
 from tests import brute_force
@@ -146,8 +147,8 @@ def test_a_watcher_sees_progress_and_can_stop_the_work():
         if fraction >= 0.55:
             raise KeyboardInterrupt
 
-    with pytest.raises(KeyboardInterrupt), pool.watching(watcher):
-        for stage in pool.stages([0, 100]):
+    with pytest.raises(KeyboardInterrupt), progress.watching(watcher):
+        for stage in progress.stages([0, 100]):
             list(pool.run(started.append, range(stage, stage + 100)))
     assert seen == sorted(seen)
     assert 110 <= len(started) <= 110 + 2 * pool.WORKERS

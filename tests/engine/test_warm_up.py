@@ -5,7 +5,13 @@ from shapley_core.paths import APP
 
 SCRIPT = """
 import shapley_core as sc
-from shapley_core.engine import em, logit, moments, sampling, subsets, tree, warm_up
+from shapley_core.engine import em
+from shapley_core.engine import logit
+from shapley_core.engine import moments
+from shapley_core.engine import sampling
+from shapley_core.engine import subsets
+from shapley_core.engine import tree
+from shapley_core.engine import warm_up
 from tests import jobs
 
 def forms():

@@ -16,12 +16,15 @@ import pytest
 import xlsxwriter
 
 import shapley_core as sc
-from shapley_core.analysis import base, comparison, roles, saved, spec
+from shapley_core.analysis import base, roles, spec
+from shapley_core.analysis.segments import comparison
+from shapley_core.analysis.study import saved
+from shapley_core.common import limits
+from shapley_core.common.limits import MB
 from shapley_core.errors import ShapleyError
 from shapley_core.paths import ASSETS
 from shapley_core.report import template
-from shapley_core.survey import Stack, add_wave, limits
-from shapley_core.survey.limits import MB
+from shapley_core.survey import Stack, add_wave
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces the cap.")
 

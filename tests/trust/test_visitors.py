@@ -5,7 +5,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
-from shapley_core.analysis.saved import Saved
+from shapley_core.analysis.study.saved import Saved
 from tests.browser.harness import serve
 from tests.trust.study import SPEC, Study, shares_in, studies_in
 from tests.trust.visitor import arriving

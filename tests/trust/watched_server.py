@@ -10,7 +10,7 @@ import weakref
 from streamlit import net_util
 
 from shapley_core.survey import Survey
-from shapley_core.ui.launch import LOOPBACK, launch
+from shapley_core.ui.server.launch import LOOPBACK, launch
 
 COMMAND = (sys.executable, __file__)
 SENDS = {"socket.connect", "socket.sendto", "socket.sendmsg"}

@@ -11,7 +11,7 @@ from shapley_core.report.figures.bars import bar_figure
 from shapley_core.report.figures.lines import line_figure
 from shapley_core.report.figures.parts import FONT
 from shapley_core.report.figures.quadrants import map_figure
-from shapley_core.report.palette import DARK, LIGHT
+from shapley_core.report.layout.palette import DARK, LIGHT
 
 
 def figure(exhibit: Exhibit, *, dark: bool = False) -> go.Figure:

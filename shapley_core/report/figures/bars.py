@@ -15,7 +15,7 @@ from shapley_core.report.figures.parts import (
     strokes,
     tall,
 )
-from shapley_core.report.geometry import (
+from shapley_core.report.layout.geometry import (
     SEE_THROUGH,
     Mark,
     bar_scale,
@@ -23,7 +23,7 @@ from shapley_core.report.geometry import (
     rows_of,
     with_headings,
 )
-from shapley_core.report.palette import Palette
+from shapley_core.report.layout.palette import Palette
 
 
 def bar_figure(

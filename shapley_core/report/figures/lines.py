@@ -15,11 +15,9 @@ from shapley_core.report.figures.parts import (
     tall,
     ticked_axis,
 )
-from shapley_core.report.geometry import (
-    GAP,
-)
-from shapley_core.report.palette import Palette, blend
-from shapley_core.report.trend_layout import line_names, line_scale, line_values, spread
+from shapley_core.report.layout.geometry import GAP
+from shapley_core.report.layout.palette import Palette, blend
+from shapley_core.report.layout.trend_layout import line_names, line_scale, line_values, spread
 
 
 def line_figure(exhibit: SeriesChart, palette: Palette) -> tuple[list[Json], Json]:

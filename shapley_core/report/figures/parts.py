@@ -4,9 +4,9 @@ import html
 from collections.abc import Iterable
 from typing import Any
 
-from shapley_core.report.geometry import Scale
-from shapley_core.report.palette import Palette
-from shapley_core.report.text import Font
+from shapley_core.report.layout.geometry import Scale
+from shapley_core.report.layout.palette import Palette
+from shapley_core.report.layout.text import Font
 
 Json = dict[str, Any]
 

@@ -12,9 +12,9 @@ from shapley_core.report.figures.parts import (
     tall,
     ticked_axis,
 )
-from shapley_core.report.map_layout import Label, Map, lay_out_map
-from shapley_core.report.palette import Palette, blend
-from shapley_core.report.text import Font
+from shapley_core.report.layout.map_layout import Label, Map, lay_out_map
+from shapley_core.report.layout.palette import Palette, blend
+from shapley_core.report.layout.text import Font
 
 
 def map_figure(exhibit: Quadrants, palette: Palette) -> tuple[list[Json], Json]:

@@ -13,7 +13,7 @@ from functools import partial
 from itertools import groupby
 
 from shapley_core.report.exhibit import Bars, SeriesChart, Waterfall
-from shapley_core.report.geometry import (
+from shapley_core.report.layout.geometry import (
     GAP,
     SEE_THROUGH,
     Mark,
@@ -23,6 +23,7 @@ from shapley_core.report.geometry import (
     rows_of,
     with_headings,
 )
+from shapley_core.report.layout.text import clean
 from shapley_core.report.slides.canvas import (
     PADDING,
     SMALLEST,
@@ -37,7 +38,6 @@ from shapley_core.report.slides.canvas import (
 from shapley_core.report.slides.chart_markup import Axis, Chart, labels, line, paint, settings
 from shapley_core.report.slides.design import Area, Layout
 from shapley_core.report.slides.markup import C, Colour, Style, Xml
-from shapley_core.report.text import clean
 
 BarChart = Bars | Waterfall | SeriesChart
 _CHOICES = (

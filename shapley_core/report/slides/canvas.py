@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from pptx.util import Emu, Pt
 
 from shapley_core.errors import LimitError
+from shapley_core.report.layout.text import clean
 from shapley_core.report.slides.design import Area, Layout, Slot, kind_of
 from shapley_core.report.slides.markup import (
     EMU,
@@ -23,7 +24,6 @@ from shapley_core.report.slides.markup import (
     find,
     stroke,
 )
-from shapley_core.report.text import clean
 
 Plan = TypeVar("Plan")
 

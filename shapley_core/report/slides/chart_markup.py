@@ -12,8 +12,9 @@ from dataclasses import dataclass
 from lxml import etree
 from xlsxwriter.utility import xl_col_to_name
 
-from shapley_core.report.geometry import Scale
-from shapley_core.report.sheets import number_format, open_book, write_cell
+from shapley_core.report.excel.sheets import number_format, open_book, write_cell
+from shapley_core.report.layout.geometry import Scale
+from shapley_core.report.layout.text import clean
 from shapley_core.report.slides.design import Area
 from shapley_core.report.slides.markup import (
     C15,
@@ -27,7 +28,6 @@ from shapley_core.report.slides.markup import (
     fill,
     stroke,
 )
-from shapley_core.report.text import clean
 
 _LABEL_EXTENSION = "{CE6537A1-D6FC-4f65-9D91-7224C49458BB}"
 

@@ -12,7 +12,7 @@ from pptx.opc.constants import RELATIONSHIP_TYPE
 from pptx.oxml import parse_xml
 
 from shapley_core.report.exhibit import Tone
-from shapley_core.report.palette import LIGHT, blend, channels, contrast, to_hex
+from shapley_core.report.layout.palette import LIGHT, blend, channels, contrast, to_hex
 from shapley_core.report.slides.markup import Colour, Xml, find, first
 
 _LARGEST_PICTURE = 40_000_000

@@ -8,9 +8,9 @@ from pptx.enum.shapes import PP_PLACEHOLDER
 from pptx.util import Pt
 
 from shapley_core.errors import FileError
+from shapley_core.report.layout.text import Font
 from shapley_core.report.slides.colours import Colours, Theme, choose_colours
 from shapley_core.report.slides.markup import EMU, Colour, Style, Xml, find, first
-from shapley_core.report.text import Font
 
 FOOTERS = ("dt", "ftr", "sldNum")
 _TITLES = ("title", "ctrTitle")

@@ -6,7 +6,9 @@ from dataclasses import replace
 from functools import partial
 
 from shapley_core.report.exhibit import Cell, Statements, Table
-from shapley_core.report.palette import heat_opacity
+from shapley_core.report.layout.palette import heat_opacity
+from shapley_core.report.layout.tables import is_numeric
+from shapley_core.report.layout.text import Font
 from shapley_core.report.slides.canvas import (
     PADDING,
     SMALLEST,
@@ -20,8 +22,6 @@ from shapley_core.report.slides.canvas import (
 )
 from shapley_core.report.slides.design import Area, Layout
 from shapley_core.report.slides.markup import Align
-from shapley_core.report.tables import is_numeric
-from shapley_core.report.text import Font
 
 Page = tuple[list[float], list[TableRow]]
 """The column widths and the rows of one slide."""

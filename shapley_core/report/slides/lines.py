@@ -5,7 +5,9 @@ from dataclasses import replace
 from functools import partial
 
 from shapley_core.report.exhibit import Series, SeriesChart
-from shapley_core.report.geometry import Scale
+from shapley_core.report.layout.geometry import Scale
+from shapley_core.report.layout.text import clean
+from shapley_core.report.layout.trend_layout import line_names, line_scale, line_values, spread
 from shapley_core.report.slides.bars import Caption
 from shapley_core.report.slides.canvas import SMALLEST, Canvas, Drawing, paginate, too_long
 from shapley_core.report.slides.chart_markup import (
@@ -19,8 +21,6 @@ from shapley_core.report.slides.chart_markup import (
 )
 from shapley_core.report.slides.design import Area, Layout
 from shapley_core.report.slides.markup import C
-from shapley_core.report.text import clean
-from shapley_core.report.trend_layout import line_names, line_scale, line_values, spread
 
 _NAME_SHARE = 0.28
 _TICK_ROOM = 36

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from lxml import etree
 from lxml.builder import ElementMaker
 
-from shapley_core.report.text import Font, clean
+from shapley_core.report.layout.text import Font, clean
 
 Xml = Any
 Align = Literal["l", "ctr", "r"]

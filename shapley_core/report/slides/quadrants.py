@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from shapley_core.report.exhibit import Quadrants
-from shapley_core.report.map_layout import Label, Map, lay_out_map
+from shapley_core.report.layout.map_layout import Label, Map, lay_out_map
 from shapley_core.report.slides.canvas import SMALLEST, Canvas, Drawing, paginate, too_long
 from shapley_core.report.slides.chart_markup import (
     Axis,

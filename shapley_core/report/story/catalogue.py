@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
-from shapley_core.analysis.comparison import Comparison, Group
 from shapley_core.analysis.result import Result
+from shapley_core.analysis.segments.comparison import Comparison, Group
 from shapley_core.analysis.spec import Spec
 from shapley_core.report.exhibit import Cover, Exhibit, Statements
-from shapley_core.report.story import decisions, details, method, ranking, wording
-from shapley_core.report.story.segments import SegmentStory
+from shapley_core.report.story import details, method, ranking, wording
+from shapley_core.report.story.actions import advice
+from shapley_core.report.story.segments.importance import SegmentStory
 from shapley_core.report.story.shares import MAX_STEPS, Shares
 
 
@@ -47,7 +48,7 @@ class Story:
         return dict(self._offers())
 
     def _offers(self) -> Iterator[tuple[str, Offer]]:
-        result, themed = self.result, bool(self.result.base.roles.themes)
+        result, themed = self.result, bool(self.result.roles.themes)
 
         def of(name: str, make: Callable[[Result], Exhibit], usual: bool = True) -> Offer:
             return Offer(name, partial(make, result), usual)
@@ -68,15 +69,15 @@ class Story:
         if self.spec.what_if:
             yield (
                 "what_if",
-                of("What if", lambda r: decisions.what_if(r, r.what_if(self.spec.what_if))),
+                of("What if", lambda r: advice.what_if(r, r.what_if(self.spec.what_if))),
             )
         if not self.small_group and result.has_penalty_reward:
             # A long list is slow to fit and fills several slides, so it waits to be asked for.
             telling = len(result.table) <= MAX_STEPS
-            yield "penalty_reward", of("Penalty and reward", decisions.penalty_reward, telling)
+            yield "penalty_reward", of("Penalty and reward", advice.penalty_reward, telling)
             yield (
                 "penalty_reward_table",
-                of("Penalty and reward table", decisions.penalty_reward_table, False),
+                of("Penalty and reward table", advice.penalty_reward_table, False),
             )
         if self.comparison:
             if themed:
@@ -101,14 +102,14 @@ class Story:
             yield f"{story.key}_scores", Offer(scores, make, usual and some_small)
 
     @cached_property
-    def _priorities(self) -> decisions.Priorities:
+    def _priorities(self) -> advice.Priorities:
         measure, result = self.spec.performance, self.result
         if self.small_group:
             comparison, group = self.small_group
-            return decisions.Priorities(
+            return advice.Priorities(
                 result, comparison.priorities(group, measure), measure, group.base
             )
-        return decisions.Priorities(result, result.priorities(measure), measure, result.base)
+        return advice.Priorities(result, result.priorities(measure), measure, result.base)
 
     @property
     def chosen(self) -> list[str]:
@@ -165,12 +166,12 @@ class Story:
         assert self.comparison is not None
         spec = self.spec.with_(what_if={}, deck=self.spec.deck.with_(headlines={}))
         if group.fit:
-            return Story(Result(group.fit).with_intervals(), spec)
+            return Story(Result(group.fit, spec).with_intervals(), spec)
         return Story(self.result, spec, small_group=(self.comparison, group))
 
     def _cover(self) -> Cover:
         base = self.small_group[1].base if self.small_group else self.result.base
-        parts = [wording.outcome(base), *wording.scope(base), f"{base.people:,} respondents"]
+        parts = [wording.outcome(self.result), *wording.scope(base), f"{base.people:,} respondents"]
         if self.small_group:
             parts.append("own scores, with the overall importance")
         return Cover(

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from shapley_core.analysis.result import Result
-from shapley_core.analysis.roles import listed
+from shapley_core.common.words import listed
 from shapley_core.report.exhibit import Cell, Series, SeriesChart, Table
 from shapley_core.report.story import wording
 from shapley_core.report.story.numbers import BLANK, cell
@@ -30,7 +30,7 @@ def base(result: Result) -> Table:
         rows.append((Cell("People behind those rows"), cell(used.people, ",")))
     rows.append((Cell("Weighted base"), cell(used.weighted_n, ",.0f")))
     rows.append((Cell("Effective base"), cell(used.effective_n, ",.0f")))
-    worst, cost = used.roles.drivers[int(used.sole_blanks.argmax())], int(used.sole_blanks.max())
+    worst, cost = result.roles.drivers[int(used.sole_blanks.argmax())], int(used.sole_blanks.max())
     return Table(
         key="base",
         name="Base",
@@ -68,9 +68,9 @@ def robustness(result: Result) -> Table:
 def _note(result: Result, *, by_subset: bool = False) -> str:
     details = result.details
     return wording.sentences(
-        wording.base_note(result.base),
+        wording.base_note(result),
         f"From the {wording.MODELS[details.model]} model.",
-        "Themes are ignored here." * bool(result.base.roles.themes),
+        "Themes are ignored here." * bool(result.roles.themes),
         "From a sample of the subsets." * (by_subset and not details.exact),
     )
 
@@ -177,7 +177,7 @@ def cross_checks(result: Result) -> Table:
             "Alone: R² with no other driver. Unique: R² lost when it is dropped. Beta squared: its "
             "squared standardised coefficient. Pratt: that coefficient times its correlation. "
             "Johnson and CAR approximate Shapley values. These six are from the linear model.",
-            wording.base_note(result.base),
+            wording.base_note(result),
         ),
         how_to_read="Other measures of importance, in R² units. None of them is the share.",
         columns=("Driver", "Shapley", *_MEASURES.values()),

@@ -2,22 +2,21 @@
 
 from collections.abc import Iterator
 
-from shapley_core.analysis.comparison import Comparison
 from shapley_core.analysis.result import Result
-from shapley_core.analysis.roles import listed
+from shapley_core.analysis.segments.comparison import Comparison
 from shapley_core.analysis.spec import Spec
+from shapley_core.common.words import counted, listed
 from shapley_core.report.exhibit import Cell, Statements, Table
 from shapley_core.report.story import wording
-from shapley_core.survey.words import counted
 
 
 def _items(result: Result, comparison: Comparison | None) -> Iterator[tuple[str, str]]:
-    base, spec, roles = result.base, result.spec, result.base.roles
+    base, spec, roles = result.base, result.spec, result.roles
     parts = spec.averages.get(roles.outcome.column.name, ())
     yield (
         "Outcome",
         wording.sentences(
-            f"{wording.quote(wording.outcome(base))}.",
+            f"{wording.quote(wording.outcome(result))}.",
             f"The mean of {counted(len(parts), 'item')}." * bool(parts),
         ),
     )
@@ -28,7 +27,7 @@ def _items(result: Result, comparison: Comparison | None) -> Iterator[tuple[str,
         wording.sentences(
             f"{counted(len(roles.drivers), 'driver')}{themed}.",
             f"As categories: {listed(categorical, 4)}." * bool(categorical),
-            wording.held_constant(base),
+            wording.held_constant(result),
         ),
     )
     weight = f"Weighted by {wording.quote(spec.weight)}" if spec.weight else "Unweighted"
@@ -95,7 +94,7 @@ def checks(result: Result) -> Statements:
 
 def recodes(result: Result) -> Table:
     """How each column in the model was scored, and what was done to the file."""
-    survey, roles = result.base.survey, result.base.roles
+    survey, roles = result.base.survey, result.roles
     rows = [("The file", survey.name, "", " ".join(survey.notes))]
     for term in (roles.outcome, *roles.drivers, *roles.controls):
         scale = term.column.scale

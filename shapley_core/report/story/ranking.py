@@ -52,7 +52,7 @@ def waterfall(result: Result) -> Waterfall:
 
 def explained(result: Result) -> Waterfall:
     shares, name = Shares.of(result), wording.fit_name(result)
-    who = "The drivers and controls" if result.base.roles.controls else "The drivers"
+    who = "The drivers and controls" if result.roles.controls else "The drivers"
     what = "variation" if result.model == "linear" else "uncertainty"
     return Waterfall(
         key="explained",
@@ -82,7 +82,7 @@ def themes(result: Result) -> Bars:
 
 
 def themes_and_items(result: Result) -> Bars:
-    items, whole, roles = Shares.of(result), Shares.of_themes(result), result.base.roles
+    items, whole, roles = Shares.of(result), Shares.of_themes(result), result.roles
     bars, order, headings = items.bars(), items.order, whole.bars()
     named = [i for i in whole.order if i < len(roles.themes)]
     rows = [

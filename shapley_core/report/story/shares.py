@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from shapley_core.analysis.result import Result
-from shapley_core.analysis.roles import listed
+from shapley_core.common.words import listed
 from shapley_core.engine.kernels import Flags, Floats
 from shapley_core.report.exhibit import Bar
 from shapley_core.report.story import numbers, wording
@@ -47,7 +47,7 @@ class Shares:
     @classmethod
     def of_themes(cls, result: Result) -> "Shares":
         """Themes take the items' rounding, so that both charts show the same figures."""
-        table, roles = result.themes, result.base.roles
+        table, roles = result.themes, result.roles
         alone = [roles.drivers[own[0]].label for _, own in roles.groups[len(roles.themes) :]]
         return cls(
             [*roles.themes, *alone],

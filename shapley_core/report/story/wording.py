@@ -1,10 +1,10 @@
 """The phrases that footnotes and the method slide share."""
 
+from shapley_core.analysis.actions.priorities import Measure
 from shapley_core.analysis.base import Base
-from shapley_core.analysis.comparison import Comparison
-from shapley_core.analysis.priorities import Measure
 from shapley_core.analysis.result import Result
-from shapley_core.analysis.roles import listed
+from shapley_core.analysis.segments.comparison import Comparison
+from shapley_core.common.words import listed
 from shapley_core.report.story.numbers import NEGATIVE
 
 MODELS = {"linear": "linear", "logistic": "logistic", "ordinal": "ordinal logit"}
@@ -26,10 +26,10 @@ def sentences(*parts: str | None) -> str:
     return " ".join(part for part in parts if part)
 
 
-def outcome(base: Base) -> str:
+def outcome(result: Result) -> str:
     """Its wording, with any box that makes it a yes or no."""
-    term = base.roles.outcome
-    recode = base.spec.recode(term.column.name)
+    term = result.roles.outcome
+    recode = result.spec.recode(term.column.name)
     box = [f"{recode.at_least:g} or more"] if recode.at_least is not None else []
     box += [f"{recode.at_most:g} or less"] if recode.at_most is not None else []
     return term.label + "".join(f" ({part})" for part in box)
@@ -59,11 +59,13 @@ def size(base: Base) -> str:
     return people
 
 
-def base_note(base: Base) -> str:
+def base_note(result: Result, base: Base | None = None) -> str:
+    """Of the result's own base, or of a part of it."""
+    base = base or result.base
     parts = [size(base), *scope(base), *([] if base.spec.weight else ["unweighted"])]
     if base.complete < base.eligible:
         parts.append(MISSING[base.missing])
-    return f"Outcome: {quote(outcome(base))}. Base: {'; '.join(parts)}."
+    return f"Outcome: {quote(outcome(result))}. Base: {'; '.join(parts)}."
 
 
 def fit_name(result: Result) -> str:
@@ -86,13 +88,13 @@ def against(comparison: Comparison) -> str:
     return "the wave before" if unbroken else "the last wave with shares of its own"
 
 
-def held_constant(base: Base) -> str | None:
-    controls = [term.label for term in base.roles.controls]
+def held_constant(result: Result) -> str | None:
+    controls = [term.label for term in result.roles.controls]
     return f"Held constant: {listed(controls, 4)}." if controls else None
 
 
 def footnote(result: Result, *notes: str | None) -> str:
-    method = "Shapley regression by theme" if result.base.roles.themes else "Shapley regression"
+    method = "Shapley regression by theme" if result.roles.themes else "Shapley regression"
     method += f" ({MODELS[result.model]}, {exactness(result)})"
     fit = f"{method}, {fit_name(result)} = {result.r2:.2f}."
-    return sentences(base_note(result.base), fit, held_constant(result.base), *notes)
+    return sentences(base_note(result), fit, held_constant(result), *notes)

@@ -139,8 +139,8 @@ def test_no_export_shows_a_tiny_group_or_respondent_rows():
 def test_relabelling_tells_the_same_story_as_a_fresh_analysis():
     before = told(survey(), segments={"by": "team"})
     spec = before.spec.recoded("x1", label="Price")
-    result = sc.Result(before.result.fit.relabelled(spec), before.result.uncertainty)
-    story = Story(result, spec, before.comparison.relabelled(result))
+    result = sc.Result(before.result.fit, spec, before.result.uncertainty)
+    story = Story(result, spec, before.comparison.of(result))
     assert "Price" in [bar.label for bar in story.exhibit("ranking").bars]
     assert story.slides() == Story.of(sc.analyze(survey(), spec)).slides()
 

@@ -1,0 +1,1 @@
+"""What to do about the drivers: priorities, what-if, and penalty and reward."""

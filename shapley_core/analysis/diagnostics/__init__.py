@@ -1,0 +1,1 @@
+"""How far the shares can be trusted: checks, robustness and dominance."""

@@ -1,0 +1,1 @@
+"""Groups and waves side by side: comparisons, trends and gaps."""

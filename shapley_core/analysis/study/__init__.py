@@ -1,0 +1,1 @@
+"""What is saved: a survey's preparation, its analyses and their deck."""

@@ -1,0 +1,1 @@
+"""What every layer uses: words, limits, notes, progress and records."""

@@ -1,0 +1,43 @@
+"""Report the progress of long work, and stop it when the watcher says so."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import partial
+from typing import TypeVar
+
+Job = TypeVar("Job")
+
+_watcher: ContextVar[Callable[[float], None] | None] = ContextVar("watcher", default=None)
+
+
+@contextmanager
+def watching(watcher: Callable[[float], None] | None) -> Iterator[None]:
+    """Call `watcher` with the fraction done of each stretch of work. If it raises, work stops."""
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
+
+
+def report(fraction: float) -> None:
+    if watcher := _watcher.get():
+        watcher(fraction)
+
+
+def stages(items: Sequence[Job]) -> Iterator[Job]:
+    """Yield each item, so that the progress made on it counts as its part of the whole."""
+    outer = _watcher.get()
+    if outer is None:
+        yield from items
+        return
+    for done, item in enumerate(items):
+        _watcher.set(partial(_as_part, outer, done, len(items)))
+        yield item
+        report(1.0)
+    _watcher.set(outer)
+
+
+def _as_part(watcher: Callable[[float], None], done: int, parts: int, fraction: float) -> None:
+    watcher((done + fraction) / parts)

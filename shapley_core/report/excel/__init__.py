@@ -1,0 +1,1 @@
+"""Exhibits written to Excel sheets."""

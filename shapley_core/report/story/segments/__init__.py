@@ -1,0 +1,1 @@
+"""The words for who differs, what moved and why."""

@@ -1,0 +1,1 @@
+"""What wordings mean, from one data file per language."""

@@ -1,0 +1,58 @@
+"""What the wordings in one survey mean, each worked out once."""
+
+import re
+from functools import cache
+from math import isnan
+
+from shapley_core.common.words import bare
+from shapley_core.survey.language.lexicon import means_missing
+from shapley_core.survey.scoring.numerals import numbered, read_numbers
+from shapley_core.survey.scoring.scales import MAX_WORDINGS, Scale, leaning, recognise
+
+_REGION = re.compile(
+    r"(?:\w+ )?(?:europe|asia|africa)(?: pacific)?|eu|emea|apac|latam|latin america"
+)
+
+
+class Glossary:
+    """Thousands of columns share a few sets of answers.
+
+    These caches hold answers, so they belong to one survey and are freed with it.
+    """
+
+    def __init__(self) -> None:
+        self.numbers_and_words = cache(_numbers_and_words)
+        self.numbered = cache(numbered)
+        self.means_missing = cache(means_missing)
+        self.is_answer_beside = cache(_is_answer_beside)
+        self.leaning = cache(leaning)
+        self.recognise = cache(recognise)
+        self.widened = cache(Scale.widened)
+
+
+def _numbers_and_words(
+    texts: frozenset[str], comma_file: bool
+) -> tuple[dict[str, tuple[float, str]], str | None]:
+    """Each text's number, or NaN, and its words; and any remark on how the numbers were read."""
+    listed = sorted(texts)
+    numbers, remark = read_numbers(listed, comma_file)
+    read = zip(listed, numbers.tolist(), strict=True)
+    return {text: numbered(text) if isnan(n) else (n, "") for text, n in read}, remark
+
+
+def _is_answer_beside(text: str, others: frozenset[str]) -> bool:
+    """Whether the other answers show that one which usually means no answer is a real one.
+
+    Beside Europe or APAC, NA is North America. Beside "Applies" and "Fully applies", "Does not
+    apply" is a point of the scale.
+    """
+    if len(others) > MAX_WORDINGS:
+        return False
+    if re.fullmatch("[A-Z]{2}", text):
+        codes = [one for one in others if re.fullmatch("[A-Z]{2,5}", one) and not leaning(one)]
+        is_region = text == "NA" and any(_REGION.fullmatch(bare(one)) for one in others)
+        return is_region or len(codes) > max(1, len(others) / 2)
+    roots = {word[:4] for word in bare(text).split() if len(word) >= 4}
+    sharing = sum(any(word[:4] in roots for word in bare(one).split()) for one in others)
+    found = recognise({text, *others}) if sharing >= max(1, len(others) / 2) else None
+    return bool(found and len(found.degrees) > len(others))

@@ -1,0 +1,1 @@
+"""The user's changes to a survey: recodes, groups, filters, grids and waves."""

@@ -1,0 +1,68 @@
+"""The order in time of labels such as "Q4 2025", "Mar 26", "2025-12", "December" and "Post"."""
+
+import re
+from typing import NamedTuple
+
+from shapley_core.common.words import bare
+
+# Each part of a year, by the month in which it falls.
+_MONTHS = {
+    "jan|ene|gen": 1, "feb|fev": 2, "mar|mrt": 3, "apr|avr|abr": 4, "may|mai|mag|mei": 5,
+    "jun|juin|giu": 6, "jul|juil|lug": 7, "aug|aou|ago": 8, "sep|set": 9, "oct|okt|out|ott": 10,
+    "nov": 11, "dec|dez|dic": 12, "spring": 4, "summer": 7, "autumn|fall": 10,
+}  # fmt: skip
+_STAGES = {"pre": 0, "before": 0, "baseline": 0, "post": 1, "after": 1, "follow up": 2}
+# Each word that goes with a number, by how many of its kind make a year.
+_UNITS = {"quarter|quartal|trimestre|kwartaal|qtr|q|t": 4, "h": 2, "month": 12, "wave|w": 0}
+_MONTH = r"(?P<month>0?[1-9]|1[0-2])"
+_IN_FIGURES = (rf"(?P<year>20\d\d) ?m?{_MONTH}", rf"{_MONTH} (?P<year>20\d\d)")
+
+
+class Moment(NamedTuple):
+    year: int
+    """0 where the label has none."""
+    part: int
+    parts: int
+    """How many make a year; 0 for a count that never starts again."""
+
+
+def moment(label: str) -> Moment | None:
+    text = bare(label)
+    if text in _STAGES:
+        return Moment(0, _STAGES[text], 0)
+    for form in _IN_FIGURES:
+        if found := re.fullmatch(form, text):
+            return Moment(int(found["year"]), int(found["month"]), 12)
+    for units, parts in _UNITS.items():
+        number = r"(1[0-2]|\d)" if parts == 12 else r"(\d)"
+        found = re.search(rf"(?<![a-z])(?:{units}) ?{number}(?!\d)", text)
+        if not found and parts == 4:
+            found = re.search(rf"(?<!\d)(\d) ?(?:st|nd|rd|th|er|e|o)? ?(?:{units})(?![a-z])", text)
+        if found:
+            return Moment(_year(text.replace(found[0], " ")), int(found[1]), parts)
+    for starts, month in _MONTHS.items():
+        if re.search(rf"\b(?:{starts})", text):
+            return Moment(_year(text), month, 12)
+    return None
+
+
+def _year(text: str) -> int:
+    year = re.search(r"\d{4}|\d\d", text)
+    return int(year[0]) if year else 0
+
+
+def in_order(moments: list[Moment], in_file: list[int] | None, anyway: bool) -> list[int] | None:
+    """The moments' places from first to last. Where that cannot be told, None unless `anyway`.
+
+    With no years, "Q4" and "Q1" may cross a New Year. The order must then span the shortest time,
+    and be the calendar's or `in_file`: that of the groups' rows, where each group's lie together.
+    """
+    order = sorted(range(len(moments)), key=moments.__getitem__)
+    parts = moments[0].parts
+    if not parts or any(one.year or one.parts != parts or one.part > parts for one in moments):
+        return order
+    turns = [order[start:] + order[:start] for start in range(len(order))]
+    spans = [(moments[turn[-1]].part - moments[turn[0]].part) % parts for turn in turns]
+    shortest = [turn for turn, span in zip(turns, spans, strict=True) if span == min(spans)]
+    likely = (one for one in (in_file, order) if one in shortest)
+    return next(likely, (in_file or order) if anyway else None)

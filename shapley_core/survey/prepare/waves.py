@@ -1,0 +1,193 @@
+"""Adds a later wave, from a file of its own, below a survey."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from shapley_core.common.limits import check_shape
+from shapley_core.common.words import counted, distinct_names, quoted
+from shapley_core.errors import ChoiceError
+from shapley_core.survey.column import Column, Heading
+from shapley_core.survey.prepare.joining import joined, same_codes, same_width
+from shapley_core.survey.prepare.matching import (
+    Match,
+    Outline,
+    describe,
+    find_columns,
+    outline,
+    told_together,
+)
+from shapley_core.survey.read.files import Source, read_survey
+from shapley_core.survey.survey import Survey
+
+WAVE = "Wave"
+_OTHER_QUESTION = " They are kept apart."
+_OTHER_SCALE = " The waves' answers are kept in separate columns."
+_UNLIKELY = 10
+"""When this many answers would be expected on points that have none, the scale lacks them."""
+
+
+def add_wave(
+    survey: Survey, later: Source, *, matches: Mapping[str, str | None] | None = None
+) -> Survey:
+    """Both waves' rows, with a column that tells them apart (its name is `.wave_column`).
+
+    Columns are matched by wording and name. `matches` overrides that: it gives, for a column of
+    `survey`, its name in `later`, or None to leave it unmatched. Answers that cannot safely be
+    put on one scale stay in separate columns. The result's notes say what changed.
+    """
+    later = read_survey(later)
+    if (survey.person is None) != (later.person is None):
+        raise ChoiceError("Add the later wave before stacking the brand grid.")
+    wave, earlier, group = _waves(survey, later)
+    label = f"{WAVE} {len(earlier) + 1}"
+    pairs, changes = _pairs(survey, later, matches or {})
+    headings = {wave: Heading(wave, wave, wave), **survey.headings}
+    matched = set(pairs.values())
+    new = [name for name in later.names if name not in matched]
+    titles = (f"{name} ({label})" if name in headings else name for name in new)
+    added = dict(zip(distinct_names([*headings, *titles])[len(headings) :], new, strict=True))
+    for title, name in added.items():
+        old, suffix = later.headings[name], title.removeprefix(name)
+        battery = None if suffix else old.battery
+        headings[title] = Heading(title, old.label + suffix, old.short_label + suffix, battery)
+    check_shape(len(group), len(headings), "The two waves together")
+
+    def build(name: str) -> Column:
+        if name == wave:
+            return Column.of_groups(headings[name], (*earlier, label), group)
+        source = added.get(name) or pairs[name]
+        parts = [None if name in added else survey[name], later[source] if source else None]
+        return joined(headings[name], parts, [survey.n_rows, later.n_rows])
+
+    notes = [f"Added {later.name} as {label}: {counted(later.n_rows, 'row')}.", *changes]
+    notes += [f"{later.name}: {note}" for note in later.notes]
+    if added:
+        notes.append(f"Only {label} has {quoted(list(added))}.")
+    person = None
+    if survey.person is not None and later.person is not None:
+        person = np.concatenate([survey.person, later.person + survey.person.max() + 1])
+    return replace(
+        survey,
+        n_rows=len(group),
+        headings=headings,
+        build=build,
+        rows_in_file=survey.rows_in_file + later.rows_in_file,
+        notes=(*survey.notes, *notes),
+        person=person,
+        wave_column=wave,
+    )
+
+
+def _waves(survey: Survey, later: Survey) -> tuple[str, tuple[str, ...], np.ndarray]:
+    """The wave column's name, the waves so far, and the wave of every row once `later` is added."""
+    if survey.wave_column:
+        name, (group, labels) = survey.wave_column, survey[survey.wave_column].groups()
+    else:
+        name = f"{WAVE} (file)" if WAVE in survey or WAVE in later else WAVE
+        group, labels = np.zeros(survey.n_rows, np.intp), (f"{WAVE} 1",)
+    return name, labels, np.concatenate([group, np.full(later.n_rows, len(labels))])
+
+
+def _pairs(
+    survey: Survey, later: Survey, matches: Mapping[str, str | None]
+) -> tuple[dict[str, str | None], list[str]]:
+    """Each column's partner in the later wave, and sentences on what changed."""
+    chosen = {survey.resolve(name): to and later.resolve(to) for name, to in matches.items()}
+    names = [name for name in survey.names if name != survey.wave_column]
+    pairs = find_columns({name: survey.label(name) for name in names}, later)
+    taken = set(chosen.values())
+    pairs = {name: None if to in taken else to for name, to in pairs.items()} | chosen
+    if not any(pairs.values()):
+        raise ChoiceError(
+            f"{later.name} has no question in common with {survey.name}. Is it the same survey?"
+        )
+    outlines = outline(survey, pairs)
+    absent, recoded, uncoded = [], [], []
+    changes: dict[str, list[Match]] = {"": [], _OTHER_QUESTION: [], _OTHER_SCALE: []}
+    for name, partner in pairs.items():
+        old = survey[name]
+        match = describe(name, outlines[name], partner, later)
+        if partner is None:
+            if match and name in later.headings and name not in chosen:
+                changes[_OTHER_QUESTION].append(match)
+            else:
+                absent.append(name)
+            continue
+        new = later[partner]
+        if _scales_differ(old, new) and match:
+            pairs[name] = None
+            changes[_OTHER_SCALE].append(match)
+        elif _direction_unknown(old, new):
+            pairs[name] = None
+            uncoded.append(name)
+        else:
+            if match and (match.status != "rescaled" or partner != name):
+                changes[""].append(match)
+            if old.cells.labels and new.cells.labels and not same_codes(old, new):
+                recoded.append(name)
+    notes = list(
+        dict.fromkeys(
+            match.sentence + outcome
+            for outcome, changed in changes.items()
+            for match in told_together(changed, outlines, later)
+        )
+    )
+    if uncoded:
+        notes.append(
+            f"{quoted(uncoded)}: worded answers in one wave and bare codes in the other, which may "
+            "run either way. They are kept in separate columns: export both waves alike."
+        )
+    if recoded:
+        notes.append(
+            f"Codes or labels changed in {quoted(recoded)}; answers were matched by label."
+        )
+    if absent:
+        notes.append(f"{later.name} has no match for {quoted(absent)}.")
+    return pairs, notes
+
+
+def _scales_differ(old: Column, new: Column) -> bool:
+    """Whether the scale changed, and not just the points that people happened to choose."""
+    if not Outline.of(old).is_rescaled(Outline.of(new)):
+        return False
+    if old.scoring.scores is None or new.scoring.scores is None:
+        return old.scoring.scores is not None or new.scoring.scores is not None
+    if same_width(old, new) and _has_words(old) and _has_words(new):
+        return False
+    if any(column.cells.labels for column in (old, new)):
+        return True
+    worded = old.scoring.from_words and new.scoring.from_words
+    for ours, theirs in ((old, new), (new, old)):
+        given, others = (_points(column, worded) for column in (ours, theirs))
+        beyond = (
+            ~np.isin(given, others) if worded else (given > others.max()) | (given < others.min())
+        )
+        if beyond.mean() * len(others) >= _UNLIKELY:
+            return True
+    return False
+
+
+def _points(column: Column, worded: bool) -> np.ndarray:
+    """The answers given: their scores, or for worded scales their wordings."""
+    if worded:
+        group, labels = column.groups()
+        return np.array([label.casefold() for label in labels])[group[group >= 0]]
+    scores = column.scores()
+    return scores[~np.isnan(scores)]
+
+
+def _direction_unknown(old: Column, new: Column) -> bool:
+    """Bare codes can be trusted beside worded answers only where both readings agree."""
+    return any(
+        worded.scoring.from_words and other.kind in ("scale", "number") and not _has_words(other)
+        for worded, other in ((old, new), (new, old))
+    )
+
+
+def _has_words(column: Column) -> bool:
+    return any(
+        not answer.missing and re.search(r"[^\W\d]", answer.label) for answer in column.answers()
+    )

@@ -1,0 +1,1 @@
+"""Bytes to raw columns: formats, header layouts and rows."""

@@ -1,0 +1,142 @@
+"""From a file or a DataFrame to a Survey."""
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+from typing import IO
+
+import pandas as pd
+
+from shapley_core.common import limits
+from shapley_core.common.words import distinct_names, tidy
+from shapley_core.errors import ChoiceError, FileError
+from shapley_core.survey.cells import Cells
+from shapley_core.survey.read.delimited import as_utf8, check_size, read_delimited
+from shapley_core.survey.read.options import ReadOptions
+from shapley_core.survey.read.raw_table import RawColumn, Table
+from shapley_core.survey.read.rows import without_furniture, without_tests
+from shapley_core.survey.read.stat_files import read_spss, read_stata
+from shapley_core.survey.read.tick_boxes import option_columns
+from shapley_core.survey.read.workbook import read_workbook
+from shapley_core.survey.scoring.assemble import assembled
+from shapley_core.survey.survey import Survey
+
+Source = str | os.PathLike[str] | IO[bytes] | pd.DataFrame | Survey
+
+_SPSS = re.compile(rb"\$FL[23]")
+_STATA = re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01")
+_WORKBOOK = re.compile(rb"PK\x03\x04|\xd0\xcf\x11\xe0")
+_NOT_TABLES = {
+    "a PDF": re.compile(rb"%PDF"),
+    "a picture": re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a"),
+    "a compressed archive": re.compile(rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a"),
+    "a web page or XML": re.compile(rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype|html|\?xml|table)"),
+    "JSON": re.compile(rb'\s*(?:\[\s*)?\{\s*"'),
+}
+_UNNAMED = "Survey data"
+
+
+def read_survey(
+    source: Source,
+    *,
+    name: str | None = None,
+    sheet: str | None = None,
+    header_row: int | None = None,
+    encoding: str | None = None,
+) -> Survey:
+    """Read a survey from a path, an open binary file or a DataFrame. A Survey is passed through.
+
+    The format is told from the content. `sheet`, `header_row` (counted from 1) and `encoding`
+    override what is detected; `name` is what messages call the file.
+    """
+    if isinstance(source, Survey):
+        return source
+    options = ReadOptions.build(sheet=sheet, header_row=header_row, encoding=encoding)
+    if isinstance(source, pd.DataFrame):
+        name = name or _UNNAMED
+        table = _read_frame(source, name)
+    else:
+        path = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
+        name = name or (Path(path).name if isinstance(path, str | os.PathLike) else _UNNAMED)
+        table = _read_file(source, options, name)
+    if not table.n_rows:
+        raise FileError(f"{name} has a header but no responses.")
+    responses = without_tests(table, name)
+    return assembled(_named(responses), responses, name, options, table.n_rows)
+
+
+def _read_frame(frame: pd.DataFrame, what: str) -> Table:
+    """Columns are coded when first used. Copy-on-write shields them from later edits."""
+    limits.check_shape(*frame.shape, what)
+    if not frame.shape[1]:
+        raise FileError(f"{what} is empty.")
+    columns = []
+    for key, series in frame.items():
+        name = " - ".join(map(str, key)) if isinstance(key, tuple) else str(key)
+        load = cache(partial(Cells.of, series))
+        columns.append(RawColumn(name, name, load, may_be_text=series.dtype.kind == "O"))
+    return Table(columns, len(frame))
+
+
+def _read_file(
+    source: str | os.PathLike[str] | IO[bytes], options: ReadOptions, what: str
+) -> Table:
+    data = _bytes(source, what)
+    if _SPSS.match(data):
+        return read_spss(data, options, what)
+    if _STATA.match(data):
+        return read_stata(data, options, what)
+    if _WORKBOOK.match(data):
+        return without_furniture(read_workbook(data, options, what))
+    for kind, signature in _NOT_TABLES.items():
+        if signature.match(data):
+            raise FileError(f"{what} is {kind}, not a table. Use a CSV, Excel, SPSS or Stata file.")
+    check_size(data, what)
+    try:
+        data = as_utf8(data, options.encoding)
+    except LookupError:
+        raise ChoiceError(
+            f"“{options.encoding}” is not a known encoding. Try utf-8, utf-16 or windows-1252."
+        ) from None
+    return without_furniture(read_delimited(data, options, what))
+
+
+def _bytes(source: str | os.PathLike[str] | IO[bytes], what: str) -> bytes:
+    try:
+        if isinstance(source, str | os.PathLike):
+            with Path(source).open("rb") as file:
+                return _bytes(file, what)
+        if source.seekable():
+            limits.check_bytes(source.seek(0, os.SEEK_END), what)
+            source.seek(0)
+        data = source.read() if source.seekable() else source.read(limits.MAX_BYTES + 1)
+    except OSError as error:
+        raise FileError(f"{what} cannot be opened: {error.strerror or error}.") from None
+    if not isinstance(data, bytes):
+        raise FileError(f"{what} is open as text. Open it in binary mode, or give its path.")
+    limits.check_bytes(len(data), what)
+    return data
+
+
+def _named(table: Table) -> dict[str, RawColumn]:
+    """Every column under a name of its own, with joined tick-boxes followed by their options."""
+
+    def columns() -> Iterator[RawColumn]:
+        for number, column in enumerate(table.columns, start=1):
+            if not tidy(column.name):
+                if not column.load().filled.any():
+                    continue
+                column = replace(column, name=column.label or f"Column {number}")
+            yield column
+            if column.may_be_text and column.load().is_text:
+                yield from option_columns(column)
+
+    listed = list(columns())
+    names = distinct_names(column.name for column in listed)
+    return {
+        name: replace(column, label=name) if column.label in ("", column.name) else column
+        for name, column in zip(names, listed, strict=True)
+    }

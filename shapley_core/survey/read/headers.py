@@ -1,0 +1,171 @@
+"""Finds the header among the first rows of a sheet or text file, and reads its names."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from shapley_core.common.words import counted, tidy
+from shapley_core.errors import FileError
+from shapley_core.survey.language.lexicon import means_missing
+from shapley_core.survey.scoring.scales import leaning
+
+HEAD_ROWS = 200
+"""How many rows are looked at to find the header."""
+_LOOKED_AT = 300
+"""How many columns are."""
+_FIGURE = re.compile(r"[-+−$€£ ]*\d[\d.,:/ %€eE+-]*(?:[AP]M.*|T\d.*)?")
+_IMPORT_ID = re.compile(r"""\{\s*["']ImportId["']""", re.IGNORECASE)
+_NO_ITEM = ("response", "open-ended response")
+_CODE_AND_WORDING = re.compile(r"([A-Za-z]\w*(?:\[\w+\])*)\. (.+)")
+
+Row = Sequence[str]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where the responses start, and what the columns are called."""
+
+    first_row: int
+    names: list[str]
+    labels: list[str]
+    notes: tuple[str, ...]
+
+
+class Head:
+    """The first rows as text, with what their columns usually hold."""
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        self.rows = rows
+        self._cells = [[cell.strip() for cell in row[:_LOOKED_AT]] for row in rows]
+        self._filled = [{i for i, cell in enumerate(row) if cell} for row in self._cells]
+        self.used = [number for number, row in enumerate(rows) if any(map(str.strip, row))]
+        self._seen = Counter(
+            (i, self._cells[number][i]) for number in self.used for i in self._filled[number]
+        )
+
+    def answer_share(self) -> float:
+        """How much of these rows looks like answers: high for data, low for a codebook."""
+        answers = sum(n for (i, cell), n in self._seen.items() if self._is_answer(i, cell))
+        return answers / max(1, len(self.used) * max(map(len, self._cells), default=0))
+
+    def layout(self, header_row: int | None, what: str) -> Layout:
+        """The layout, given the header's row number if the user chose one."""
+        if not self.used:
+            raise FileError(f"{what} is empty.")
+        top = self._header() if header_row is None else header_row - 1
+        if top not in self.used:
+            raise FileError(f"Row {header_row} of {what} is empty. Choose another header row.")
+        if header_row is None and self._is_response(top):
+            blanks = [""] * len(self.rows[top])
+            return Layout(top, blanks, blanks, ("No header row was found: columns are numbered.",))
+        rows = [top]
+        if header_row is None and top - 1 in self.used and self._has_groups(top - 1, top):
+            rows.insert(0, top - 1)
+        elif self._continues_header(self._after(top)):
+            rows.append(self._after(top))
+        width = max(len(self.rows[number]) for number in rows)
+        texts = [[*map(tidy, self.rows[n]), *[""] * (width - len(self.rows[n]))] for n in rows]
+        names, labels, notes = _two_rows(*texts) if len(texts) == 2 else _one_row(texts[0])
+        if above := self.used.index(rows[0]):
+            notes += (f"The header is row {rows[0] + 1}; {counted(above, 'row')} above left out.",)
+        if self._is_import_row(self._after(rows[-1])):
+            rows.append(self._after(rows[-1]))
+        return Layout(rows[-1] + 1, names, labels, notes)
+
+    def _after(self, number: int) -> int:
+        """The next row that is not empty."""
+        return next((later for later in self.used if later > number), len(self.rows))
+
+    def _is_answer(self, column: int, cell: str) -> bool:
+        return self._seen[column, cell] > 1 or bool(_FIGURE.fullmatch(cell))
+
+    def _header(self) -> int:
+        """The first row that fills most of the columns below it, unless a fuller header follows."""
+        for position, number in enumerate(self.used):
+            below = self.used[position + 1 : position + 40]
+            filled = self._filled[number]
+            spans = Counter(i for later in below for i in self._filled[later])
+            columns = {i for i, n in spans.items() if n > len(below) / 4}
+            if len(filled & columns) <= len(columns) / 2 and columns:
+                continue
+            # The row directly below a header may be its second row, and the next Qualtrics' third.
+            rivals = (
+                n
+                for n in below[:10]
+                if len(self._filled[n]) > len(filled)
+                and (n > number + 1 or len(filled) <= 2)
+                and not self._is_import_row(n)
+            )
+            if not any(map(self._is_wording, rivals)):
+                return number
+        return self.used[0]
+
+    def _is_wording(self, number: int) -> bool:
+        """Whether a row holds wording in the columns that otherwise hold numbers or set answers."""
+        below = [later for later in self.used if later > number][1:40]
+        closed = []
+        for i in sorted(self._filled[number]):
+            cells = [self._cells[later][i] for later in below if i in self._filled[later]]
+            if cells and sum(self._is_answer(i, cell) for cell in cells) >= 0.8 * len(cells):
+                closed.append(self._cells[number][i])
+                if self._is_answer(i, closed[-1]) and closed[-1] != self._above(number, i):
+                    closed[-1] = ""
+        worded = [cell for cell in closed if cell]
+        if len(worded) < max(2, 0.8 * len(closed)):
+            return False
+        return sum(bool(means_missing(c) or leaning(c)) for c in worded) < len(worded) / 2
+
+    def _above(self, number: int, column: int) -> str:
+        return self._cells[number - 1][column] if column in self._filled[number - 1] else ""
+
+    def _is_response(self, number: int) -> bool:
+        cells = [cell for cell in self._cells[number] if cell]
+        figures = [cell for cell in cells if _FIGURE.fullmatch(cell)]
+        repeats = sum(self._seen[pair] > 1 for pair in enumerate(self._cells[number]))
+        counting = figures in ([str(n + start) for n in range(len(figures))] for start in (0, 1))
+        return len(figures) > 0.4 * len(cells) and repeats > len(cells) / 2 and not counting
+
+    def _is_import_row(self, number: int) -> bool:
+        return number in self.used and any(map(_IMPORT_ID.match, self._cells[number]))
+
+    def _continues_header(self, number: int) -> bool:
+        if number not in self.used or self._is_import_row(number):
+            return False
+        cells = [cell.casefold() for cell in self._cells[number]]
+        marked = not cells[0] and any(cell in _NO_ITEM for cell in cells)
+        return marked or self._is_import_row(self._after(number)) or self._is_wording(number)
+
+    def _has_groups(self, upper: int, lower: int) -> bool:
+        """Whether the row above is needed to tell the columns apart, as questions over items."""
+        items = [cell for cell in self._cells[lower] if cell]
+        gaps = self._filled[upper] - self._filled[lower]
+        return len(self._filled[upper]) > 1 and bool(gaps or len(set(items)) < len(items))
+
+
+def _one_row(header: list[str]) -> tuple[list[str], list[str], tuple[str, ...]]:
+    """LimeSurvey can head every column "code. Wording"; its own `id` column gives that away."""
+    split = [_CODE_AND_WORDING.fullmatch(text) for text in header]
+    if split[0] and split[0][1] == "id":
+        pairs = [m.groups() if m else (text, text) for m, text in zip(split, header, strict=True)]
+        return [name for name, _ in pairs], [label for _, label in pairs], ()
+    return header, header, ()
+
+
+def _two_rows(upper: list[str], lower: list[str]) -> tuple[list[str], list[str], tuple[str, ...]]:
+    """Names over wordings, as Qualtrics writes; or questions over items, as SurveyMonkey does."""
+    has_gaps = any(
+        item and not question for question, item in zip(upper[1:], lower[1:], strict=True)
+    )
+    if not has_gaps and not any(item.casefold() in _NO_ITEM for item in lower):
+        spaced = [sum(" " in text for text in row) for row in (upper, lower)]
+        if spaced[0] > len(upper) / 2 and not spaced[1] and all(lower):
+            upper, lower = lower, upper
+        return upper, lower, ("Two header rows were read: names and question wording.",)
+    items = ["" if item.casefold() in _NO_ITEM else item for item in lower]
+    repeats, question, names, labels = Counter(items), "", [], []
+    for heading, item in zip(upper, items, strict=True):
+        question = heading or question
+        labels.append(f"{question} - {item}" if question and item else item or heading)
+        names.append(item if item and repeats[item] == 1 else labels[-1])
+    return names, labels, ("Two header rows were read: questions and their items.",)

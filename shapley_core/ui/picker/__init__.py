@@ -1,6 +1,0 @@
-"""The drag-and-drop column picker."""
-
-from shapley_core.ui.picker.choice import Choice, Zone
-from shapley_core.ui.picker.widget import ANSWERS, GROUPS, KIND_NAMES, picker
-
-__all__ = ["ANSWERS", "GROUPS", "KIND_NAMES", "Choice", "Zone", "picker"]

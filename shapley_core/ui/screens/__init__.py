@@ -1,0 +1,1 @@
+"""The parts of each screen. The scripts in pages/ put them together."""

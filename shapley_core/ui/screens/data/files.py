@@ -1,0 +1,232 @@
+"""Survey files: upload, samples, and overrides of how a file is read. Files stay in memory."""
+
+import io
+from dataclasses import dataclass, field
+from typing import cast
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from shapley_core.common.limits import MB
+from shapley_core.errors import ShapleyError
+from shapley_core.survey import ReadOptions, Survey, read_survey
+from shapley_core.ui.screens.data.kept_choices import carried
+from shapley_core.ui.screens.data.samples import SAMPLES, Sample
+from shapley_core.ui.session import state
+from shapley_core.ui.widgets.text import plain
+
+FORMATS = "CSV, Excel, SPSS or Stata"
+ENCODINGS = {
+    "utf-8": "Unicode (UTF-8)",
+    "utf-16le": "Unicode (UTF-16)",
+    "windows-1252": "Western European",
+    "windows-1250": "Central European",
+    "windows-1251": "Cyrillic",
+    "windows-1253": "Greek",
+    "windows-1254": "Turkish",
+    "windows-1255": "Hebrew",
+    "windows-1256": "Arabic",
+    "windows-1257": "Baltic",
+    "windows-1258": "Vietnamese",
+    "windows-874": "Thai",
+    "macintosh": "Western European (Mac)",
+    "shift_jis": "Japanese",
+    "gbk": "Simplified Chinese",
+    "big5": "Traditional Chinese",
+    "euc-kr": "Korean",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class File:
+    name: str
+    content: bytes = field(repr=False)
+    is_sample: bool = False
+
+    def read(self, options: ReadOptions) -> Survey:
+        with st.spinner(f"Reading {plain(self.name)}"):
+            return read_survey(io.BytesIO(self.content), name=self.name, **dict(options))
+
+
+@dataclass
+class Files:
+    """What lies behind the visitor's survey."""
+
+    current: File | None = None
+    waiting: tuple[File, ReadOptions] | None = None
+    failed: tuple[File, ReadOptions, str] | None = None
+    """The last file that could not be read, how it was tried, and why not."""
+    carried_over: list[str] = field(default_factory=list)
+    """What became of the choices made on the file before."""
+    before_waves: list[tuple[Survey, str]] = field(default_factory=list)
+    """For each wave added: the survey until then, and the name of the wave's file."""
+    previewed: bool = False
+    uploads: int = 0
+    """Files taken so far. As part of a widget's key, it resets the widget after each."""
+
+
+def files() -> Files:
+    return cast(Files, st.session_state.setdefault("data-files", Files()))
+
+
+def open_file(file: File, options: ReadOptions) -> None:
+    """Start on a file, with the choices that fit it. If it is refused, the work so far stays."""
+    held, old, spec = files(), state.survey(), state.spec()
+    try:
+        survey = file.read(options)
+        kept, notes = carried(spec, old, survey) if old else (spec.with_(read=options), [])
+    except ShapleyError as error:
+        held.failed = (file, options, str(error))
+        return
+    state.set_survey(survey, kept)
+    st.session_state["data-files"] = Files(file, carried_over=notes, uploads=held.uploads)
+
+
+def uploaded(
+    label: str, key: str, *, hide_label: bool = False, max_bytes: int | None = None
+) -> File | None:
+    """A drop zone that gives a file once and is then empty again."""
+    held = files()
+    upload = st.file_uploader(
+        label,
+        key=f"{key}-{held.uploads}",
+        label_visibility="collapsed" if hide_label else "visible",
+        max_upload_size=max_bytes and max_bytes // MB,
+    )
+    if upload is None:
+        return None
+    held.uploads += 1
+    # Streamlit would otherwise hold every file ever uploaded until the visitor leaves.
+    if context := get_script_run_ctx():
+        context.uploaded_file_mgr.remove_file(context.session_id, upload.file_id)  # type: ignore[attr-defined]
+    return File(upload.name, upload.getvalue())
+
+
+def welcome() -> None:
+    """The screen before there is a survey."""
+    st.title("Find what drives your scores", anchor=False)
+    st.write(
+        "Upload a survey, drag in an outcome and its possible drivers, "
+        "and get each driver’s share of importance, ready for your deck."
+    )
+    left, right = st.columns(2, gap="large")
+    with left:
+        st.subheader("Your survey", anchor=False)
+        with st.container(key="first-upload"):
+            _start_on(uploaded("Survey file", "survey-file", hide_label=True))
+        st.caption(
+            f"{FORMATS}, just as your survey tool exported it. "
+            "It is held in memory while you work, and never saved."
+        )
+        show_failure()
+    with right:
+        st.subheader("Or try a synthetic sample", anchor=False)
+        for sample in SAMPLES:
+            button, words = st.columns([2, 3], vertical_alignment="center")
+            with button:
+                _start_on(_sample_button(sample, "first-sample"))
+            words.caption(sample.description)
+    # The browser takes a second over Plotly's script. An unseen chart has it do so now, while the
+    # visitor looks for their file, and not at their first drop.
+    st.plotly_chart({"data": [{"type": "bar"}]}, key="preload")
+
+
+def another() -> None:
+    """Swap the survey for another file or a sample."""
+    _start_on(uploaded("Use another file", "survey-file"))
+    _start_on(sampled("survey-sample"))
+
+
+def sampled(key: str) -> File | None:
+    """A menu of the samples, which closes once one is chosen."""
+    held = files()
+    with st.popover("Samples", type="tertiary", key=f"{key}-{held.uploads}"):
+        chosen = [_sample_button(sample, key) for sample in SAMPLES]
+    return next(filter(None, chosen), None)
+
+
+def _sample_button(sample: Sample, key: str) -> File | None:
+    if not st.button(sample.title, width="stretch", key=f"{key}-{sample.path.stem}"):
+        return None
+    files().uploads += 1
+    return File(sample.path.name, sample.path.read_bytes(), is_sample=True)
+
+
+def _start_on(file: File | None, options: ReadOptions | None = None) -> None:
+    if file:
+        files().waiting = (file, options or ReadOptions())
+        st.rerun()
+
+
+def open_waiting() -> None:
+    """Read the file that was chosen. A click that cuts the reading short only puts it off."""
+    held = files()
+    with st.container():
+        if held.waiting:
+            open_file(*held.waiting)
+            held.waiting = None
+
+
+def show_failure() -> None:
+    """Why the last file was refused, with the means to try it another way."""
+    held = files()
+    if held.failed is None:
+        return
+    file, tried, reason = held.failed
+    survey = state.survey()
+    st.error(
+        plain(reason) + (f"\n\nYou are still working on {plain(survey.name)}." if survey else "")
+    )
+    with st.container(horizontal=True):
+        with st.expander("Try reading it another way"):
+            sheets = survey.sheets if survey and file is held.current else ()
+            options = read_options("retry", tried, sheets)
+        if st.button("Dismiss", type="tertiary"):
+            held.failed = None
+            st.rerun()
+    if options:
+        _start_on(file, options)
+
+
+def reread() -> None:
+    """Overrides for the file in use."""
+    held, survey = files(), state.need_survey()
+    if held.before_waves or held.current is None:
+        st.write("To read the first file another way, undo the later waves first.")
+        return
+    st.caption("These are detected. Set one only if the preview looks wrong.")
+    if options := read_options("reread", survey.read, survey.sheets):
+        _start_on(held.current, options)
+
+
+def read_options(key: str, now: ReadOptions, sheets: tuple[str, ...]) -> ReadOptions | None:
+    """A form for sheet, header row and encoding. Returns them when it is sent."""
+    with st.form(key, border=False):
+        with st.container(horizontal=True):
+            names = list(dict.fromkeys([*sheets, *filter(None, [now.sheet])]))
+            sheet = st.selectbox(
+                "Sheet",
+                names,
+                names.index(now.sheet) if now.sheet else None,
+                placeholder="Detect",
+                accept_new_options=not sheets,
+                help="For an Excel workbook: the sheet that holds the answers.",
+            )
+            header_row = st.number_input(
+                "Header row",
+                min_value=1,
+                value=now.header_row,
+                placeholder="Detect",
+                help="The row that holds the column names, counting from 1.",
+            )
+            encodings = list(dict.fromkeys([*ENCODINGS, *filter(None, [now.encoding])]))
+            encoding = st.selectbox(
+                "Encoding",
+                encodings,
+                encodings.index(now.encoding) if now.encoding else None,
+                format_func=lambda name: ENCODINGS.get(name, name),
+                placeholder="Detect",
+                help="For a CSV file whose accents or letters look wrong.",
+            )
+        sent = st.form_submit_button("Read again")
+    return ReadOptions(sheet=sheet, header_row=header_row, encoding=encoding) if sent else None

@@ -1,0 +1,1 @@
+"""One visitor's work, and what is computed from it."""
