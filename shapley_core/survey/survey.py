@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from shapley_core.common.words import counted, name_key, nearest, quoted
+from shapley_core.common.notes import Note, NoteKind
+from shapley_core.common.words import name_key, nearest, quoted
 from shapley_core.errors import ChoiceError, DataError
 from shapley_core.survey.cells import Rows
 from shapley_core.survey.column import Column, Heading
@@ -15,6 +16,8 @@ from shapley_core.survey.prepare.preparation import Preparation
 from shapley_core.survey.prepare.recodes import averaged, recoded
 from shapley_core.survey.prepare.stacking import stacked_columns
 from shapley_core.survey.read.options import ReadOptions
+
+FILTERED = NoteKind("filtered", "Filtered to {kept:,} of {count}, where {where}.", "row")
 
 _REMEMBERED = 4
 """How many preparations of one survey are kept for reuse."""
@@ -30,7 +33,8 @@ class Survey:
     build: Callable[[str], Column]
     """Makes the column of this exact name. Called once per column."""
     rows_in_file: int
-    notes: tuple[str, ...] = ()
+    log: tuple[Note, ...] = ()
+    """What was done to the file as a whole."""
     sheets: tuple[str, ...] = ()
     read: ReadOptions = field(default_factory=ReadOptions)
     person: Rows | None = None
@@ -42,6 +46,11 @@ class Survey:
 
     def __repr__(self) -> str:
         return f"<Survey {self.name!r}: {self.n_rows:,} rows, {len(self.headings):,} columns>"
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What was done to the file as a whole, a sentence each."""
+        return tuple(map(str, self.log))
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -114,12 +123,12 @@ class Survey:
 
     def _stacked(self, preparation: Preparation) -> "Survey":
         assert preparation.stack is not None
-        person, headings, build, note = stacked_columns(
+        person, headings, build, notes = stacked_columns(
             preparation.stack, self.headings, self.__getitem__
         )
-        notes = (*self.notes, note)
+        log = (*self.log, *notes)
         return replace(
-            self, n_rows=len(person), headings=headings, build=build, notes=notes, person=person
+            self, n_rows=len(person), headings=headings, build=build, log=log, person=person
         )
 
     def _recoded(self, preparation: Preparation) -> "Survey":
@@ -162,11 +171,11 @@ class Survey:
         rows, where = np.flatnonzero(keep), " and ".join(terms)
         if not len(rows):
             raise DataError(f"No respondent is left by the filter: {where}. Widen the filter.")
-        note = f"Filtered to {len(rows):,} of {counted(self.n_rows, 'row')}, where {where}."
+        note = FILTERED(*preparation.filters, count=self.n_rows, kept=len(rows), where=where)
         return replace(
             self,
             n_rows=len(rows),
             build=lambda name: self[name].take(rows),
-            notes=(*self.notes, note),
+            log=(*self.log, note),
             person=None if self.person is None else self.person[rows],
         )

@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from shapley_core.common.limits import check_shape
+from shapley_core.common.notes import Note, NoteKind
 from shapley_core.common.words import counted, distinct_names
 from shapley_core.errors import ChoiceError, DataError
 from shapley_core.survey.batteries import parts_of
@@ -18,6 +19,7 @@ from shapley_core.survey.prepare.joining import joined
 from shapley_core.survey.prepare.preparation import Stack
 
 BRAND = "Brand"
+STACKED = NoteKind("stacked", "Stacked {brands}: {people:,} people, {count}.{unseen}", "row")
 _NET = re.compile(r"(?:NET|SUM)\b.*|.*\((?i:net)\)|(?i:net)(?::.*)?")
 _QUESTION_NUMBER = re.compile(r"[A-Za-z]+\d+")
 
@@ -35,7 +37,7 @@ def is_no_brand(label: str) -> bool:
 
 def stacked_columns(
     stack: Stack, headings: Mapping[str, Heading], column: Callable[[str], Column]
-) -> tuple[Rows, dict[str, Heading], Callable[[str], Column], str]:
+) -> tuple[Rows, dict[str, Heading], Callable[[str], Column], list[Note]]:
     """The person behind each stacked row, the new headings, how to build a column, and a note."""
     _check(stack)
     sources = {
@@ -64,13 +66,15 @@ def stacked_columns(
             return whole.take(brand * n_people + person)
         return replace(column(carried[name].name).take(person), heading=new[name])
 
-    note = (
-        f"Stacked {counted(n_brands, 'brand')}: {len(np.unique(person)):,} people, "
-        f"{counted(len(person), 'row')}."
+    unseen = n_people * n_brands - len(person)
+    note = STACKED(
+        count=len(person),
+        brands=counted(n_brands, "brand"),
+        people=len(np.unique(person)),
+        unseen=f" A brand that a person was not shown gives no row ({unseen:,} in all)."
+        * (unseen > 0),
     )
-    if unseen := n_people * n_brands - len(person):
-        note += f" A brand that a person was not shown gives no row ({unseen:,} in all)."
-    return person, new, build, note
+    return person, new, build, [note]
 
 
 def _check(stack: Stack) -> None:

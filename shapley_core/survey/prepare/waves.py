@@ -7,7 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from shapley_core.common.limits import check_shape
-from shapley_core.common.words import counted, distinct_names, quoted
+from shapley_core.common.notes import Note, NoteKind
+from shapley_core.common.words import distinct_names, quoted
 from shapley_core.errors import ChoiceError
 from shapley_core.survey.column import Column, Heading
 from shapley_core.survey.prepare.joining import joined, same_codes, same_width
@@ -23,6 +24,19 @@ from shapley_core.survey.read.files import Source, read_survey
 from shapley_core.survey.survey import Survey
 
 WAVE = "Wave"
+ADDED = NoteKind("wave added", "Added {file} as {wave}: {count}.", "row")
+IN_LATER_FILE = NoteKind("in a later file", "{file}: {note}")
+NEW_COLUMNS = NoteKind("new columns", "Only {wave} has {names}.")
+CHANGED = NoteKind("changed", "{sentence}")
+UNCODED = NoteKind(
+    "words and bare codes",
+    "{names}: worded answers in one wave and bare codes in the other, which may run either way. "
+    "They are kept in separate columns: export both waves alike.",
+)
+RECODED = NoteKind(
+    "new codes", "Codes or labels changed in {names}; answers were matched by label."
+)
+ABSENT = NoteKind("not in the wave", "{file} has no match for {names}.")
 _OTHER_QUESTION = " They are kept apart."
 _OTHER_SCALE = " The waves' answers are kept in separate columns."
 _UNLIKELY = 10
@@ -62,10 +76,10 @@ def add_wave(
         parts = [None if name in added else survey[name], later[source] if source else None]
         return joined(headings[name], parts, [survey.n_rows, later.n_rows])
 
-    notes = [f"Added {later.name} as {label}: {counted(later.n_rows, 'row')}.", *changes]
-    notes += [f"{later.name}: {note}" for note in later.notes]
+    notes = [ADDED(count=later.n_rows, file=later.name, wave=label), *changes]
+    notes += [IN_LATER_FILE(file=later.name, note=note) for note in later.log]
     if added:
-        notes.append(f"Only {label} has {quoted(list(added))}.")
+        notes.append(NEW_COLUMNS(*added, wave=label, names=quoted(list(added))))
     person = None
     if survey.person is not None and later.person is not None:
         person = np.concatenate([survey.person, later.person + survey.person.max() + 1])
@@ -75,7 +89,7 @@ def add_wave(
         headings=headings,
         build=build,
         rows_in_file=survey.rows_in_file + later.rows_in_file,
-        notes=(*survey.notes, *notes),
+        log=(*survey.log, *notes),
         person=person,
         wave_column=wave,
     )
@@ -93,7 +107,7 @@ def _waves(survey: Survey, later: Survey) -> tuple[str, tuple[str, ...], np.ndar
 
 def _pairs(
     survey: Survey, later: Survey, matches: Mapping[str, str | None]
-) -> tuple[dict[str, str | None], list[str]]:
+) -> tuple[dict[str, str | None], list[Note]]:
     """Each column's partner in the later wave, and sentences on what changed."""
     chosen = {survey.resolve(name): to and later.resolve(to) for name, to in matches.items()}
     names = [name for name in survey.names if name != survey.wave_column]
@@ -128,24 +142,14 @@ def _pairs(
                 changes[""].append(match)
             if old.cells.labels and new.cells.labels and not same_codes(old, new):
                 recoded.append(name)
-    notes = list(
-        dict.fromkeys(
-            match.sentence + outcome
-            for outcome, changed in changes.items()
-            for match in told_together(changed, outlines, later)
-        )
-    )
-    if uncoded:
-        notes.append(
-            f"{quoted(uncoded)}: worded answers in one wave and bare codes in the other, which may "
-            "run either way. They are kept in separate columns: export both waves alike."
-        )
-    if recoded:
-        notes.append(
-            f"Codes or labels changed in {quoted(recoded)}; answers were matched by label."
-        )
-    if absent:
-        notes.append(f"{later.name} has no match for {quoted(absent)}.")
+    sentences: dict[str, list[str]] = {}
+    for outcome, changed in changes.items():
+        for match in told_together(changed, outlines, later):
+            sentences.setdefault(match.sentence + outcome, []).append(match.name)
+    notes = [CHANGED(*columns, sentence=sentence) for sentence, columns in sentences.items()]
+    for kind, columns in ((UNCODED, uncoded), (RECODED, recoded), (ABSENT, absent)):
+        if columns:
+            notes.append(kind(*columns, file=later.name, names=quoted(columns)))
     return pairs, notes
 
 
