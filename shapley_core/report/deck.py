@@ -9,6 +9,7 @@ import pptx
 from shapley_core.report.exhibit import (
     Bars,
     Cover,
+    Divider,
     Exhibit,
     Quadrants,
     SeriesChart,
@@ -40,6 +41,8 @@ def deck(exhibits: Iterable[Exhibit], template: Template | None = None) -> bytes
         if isinstance(exhibit, Cover):
             properties.title = clean(exhibit.headline)[:255]
             _add_cover(presentation, exhibit, template.design.cover)
+        elif isinstance(exhibit, Divider):
+            _add_cover(presentation, exhibit, template.design.cover)
         else:
             _add_exhibit(presentation, exhibit, template.design.content)
     target = io.BytesIO()
@@ -47,7 +50,7 @@ def deck(exhibits: Iterable[Exhibit], template: Template | None = None) -> bytes
     return target.getvalue()
 
 
-def _add_cover(presentation: Any, cover: Cover, layout: Layout) -> None:
+def _add_cover(presentation: Any, cover: Cover | Divider, layout: Layout) -> None:
     canvas = Canvas(presentation, layout)
     size, area = fit(layout.title, cover.headline, layout.title.font.size)
     if layout.subtitle and area != layout.title.area:

@@ -21,7 +21,13 @@ LIGHT = Palette(
     ink="#1C2730",
     soft_ink="#5B6B74",
     rule="#D9E0E4",
-    tones={"main": "#1F6F8B", "negative": "#C8553D", "muted": "#B7C3CA", "total": "#16394A"},
+    tones={
+        "main": "#1F6F8B",
+        "negative": "#C8553D",
+        "muted": "#B7C3CA",
+        "total": "#16394A",
+        "focus": "#D9952B",
+    },
     series=("#1F6F8B", "#D9952B", "#4E9A6B", "#7B5EA7", "#C8553D", "#58A9C9", "#16394A", "#8A969D"),
 )
 DARK = Palette(
@@ -29,7 +35,13 @@ DARK = Palette(
     ink="#E8EEF1",
     soft_ink="#A3B1B9",
     rule="#333D45",
-    tones={"main": "#3F9FC0", "negative": "#E5795F", "muted": "#56636B", "total": "#B5D6E3"},
+    tones={
+        "main": "#3F9FC0",
+        "negative": "#E5795F",
+        "muted": "#56636B",
+        "total": "#B5D6E3",
+        "focus": "#E8B04F",
+    },
     series=("#3F9FC0", "#E8B04F", "#6DBE8C", "#A88BD6", "#E5795F", "#9AD5EB", "#E8EEF1", "#8A969D"),
 )
 

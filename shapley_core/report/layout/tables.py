@@ -8,9 +8,11 @@ from shapley_core.report.exhibit import (
     Bars,
     Cell,
     Cover,
+    Divider,
     Exhibit,
     Point,
     Quadrants,
+    Rivals,
     SeriesChart,
     Statements,
     Table,
@@ -67,12 +69,14 @@ def _columns(exhibit: Exhibit) -> Columns:
                 (exhibit.subject, [Cell(category) for category in exhibit.categories]),
                 *zip(names, cells, strict=True),
             ]
+        case Rivals():
+            return _standings(exhibit)
         case Statements(items=items):
             return [
                 ("Topic", [Cell(lead, strong=True) for lead, _ in items]),
                 ("Statement", [Cell(sentence) for _, sentence in items]),
             ]
-        case Cover():
+        case Cover() | Divider():
             return [("Title", [Cell(exhibit.headline)]), ("Subtitle", [Cell(exhibit.subtitle)])]
     raise TypeError(f"{type(exhibit).__name__} has no table")
 
@@ -91,13 +95,29 @@ def _bars(subject: str, measure: str, bars: tuple[Bar, ...]) -> Columns:
     return columns + _direction(bars)
 
 
+def _standings(exhibit: Rivals) -> Columns:
+    rows = exhibit.rows
+    gaps = [None if r.focus is None or r.benchmark is None else r.focus - r.benchmark for r in rows]
+    return [
+        (exhibit.subject, [Cell(row.label) for row in rows]),
+        (exhibit.focus, [Cell(row.texts[0], row.focus) for row in rows]),
+        (exhibit.benchmark, [Cell(row.texts[1], row.benchmark) for row in rows]),
+        ("Gap", [Cell(row.texts[2], gap) for row, gap in zip(rows, gaps, strict=True)]),
+        ("Beyond chance", [Cell((row.verdict or "").capitalize()) for row in rows]),
+        *(
+            (name, [_number(row.rivals[index]) for row in rows])
+            for index, name in enumerate(exhibit.rivals)
+        ),
+    ]
+
+
 def _direction(marks: tuple[Bar, ...] | tuple[Point, ...]) -> Columns:
     cells = [Cell("Negative" if mark.tone == "negative" else "") for mark in marks]
     return [("Direction", cells)] if any(cell.text for cell in cells) else []
 
 
-def _number(value: float) -> Cell:
-    return Cell(f"{value:,.2f}", value)
+def _number(value: float | None) -> Cell:
+    return Cell("" if value is None else f"{value:,.2f}", value)
 
 
 def _quadrant(exhibit: Quadrants, point: Point) -> str:

@@ -141,6 +141,7 @@ def choose_colours(theme: Theme, paper: str) -> Colours:
             "negative": Colour(reddest) if reddest else Colour(main, opacity=0.45),
             "muted": Colour(ink, opacity=0.28),
             "total": Colour(main, inkward),
+            "focus": series[1],
         },
         series=tuple(series),
         series_ink=tuple(map(readable, series)),
