@@ -47,6 +47,10 @@ class Cells:
     """The file itself says that the codes, or else the values as listed, run in order."""
     comma_file: bool = False
     """The file as a whole seems to use decimal commas."""
+    joined: bool = False
+    """Each value lists the boxes that were ticked, so "1,3" is no number."""
+    listed_in_order: bool = False
+    """`values` are in the order of the questionnaire, which may or may not be a scale's."""
 
     @classmethod
     def of(cls, answers: "pd.Series[Any] | NDArray[Any]") -> "Cells":

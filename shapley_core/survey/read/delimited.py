@@ -18,13 +18,15 @@ import webencodings
 from chardetng_py import detect
 
 from shapley_core.common.limits import MAX_CELLS, MAX_ROWS, MB, check_shape
-from shapley_core.common.words import counted
+from shapley_core.common.notes import NoteKind
 from shapley_core.errors import FileError
 from shapley_core.survey.cells import Cells
-from shapley_core.survey.read.headers import HEAD_ROWS, Head
+from shapley_core.survey.read.headers import HEAD_ROWS, FirstRows
 from shapley_core.survey.read.options import ReadOptions
-from shapley_core.survey.read.raw_table import RawColumn, Table
+from shapley_core.survey.read.raw_table import RawColumn, RawTable
 from shapley_core.survey.scoring.numerals import read_numbers
+
+SHORT_ROWS = NoteKind("short rows", "{count} ended early; the rest was read as blank.", "row")
 
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _SEP_LINE = re.compile(rb'"?sep=([^\r\n])"?[,;\t]*\r?$', re.IGNORECASE | re.MULTILINE)
@@ -57,7 +59,7 @@ def check_size(data: bytes, what: str) -> None:
             check_shape(_count_rows(data, ends[-1], width), width, what)
 
 
-def read_delimited(data: bytes, options: ReadOptions, what: str) -> Table:
+def read_delimited(data: bytes, options: ReadOptions, what: str) -> RawTable:
     """The table in UTF-8 text."""
     if data.count(b"\0", 0, 4096) > min(len(data), 4096) / 50:
         raise FileError(
@@ -68,7 +70,7 @@ def read_delimited(data: bytes, options: ReadOptions, what: str) -> Table:
     try:
         ends, rows = _head(data, delimiter, (options.header_row or 0) + HEAD_ROWS)
         check_shape(0, max(map(len, rows), default=0), what)
-        layout = Head(rows).layout(options.header_row, what)
+        layout = FirstRows(rows).layout(options.header_row, what)
         width, start = len(layout.names), ends[layout.first_row]
         check_shape(_count_rows(data, start, width), width, what)
         sample = rows[layout.first_row :]
@@ -95,8 +97,8 @@ def read_delimited(data: bytes, options: ReadOptions, what: str) -> Table:
         _check_quotes(cells, delimiter, width, what)
         columns.append(RawColumn.of(name, label, cells))
     pa.default_memory_pool().release_unused()
-    notes = [f"{counted(short, 'row')} ended early; the rest was read as blank."] if short else []
-    return Table(columns, n_rows, (*layout.notes, *notes))
+    notes = [SHORT_ROWS(count=short)] if short else []
+    return RawTable(columns, n_rows, (*layout.log, *notes))
 
 
 def _delimiter(data: bytes) -> str:

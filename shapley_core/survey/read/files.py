@@ -16,7 +16,7 @@ from shapley_core.errors import ChoiceError, FileError
 from shapley_core.survey.cells import Cells
 from shapley_core.survey.read.delimited import as_utf8, check_size, read_delimited
 from shapley_core.survey.read.options import ReadOptions
-from shapley_core.survey.read.raw_table import RawColumn, Table
+from shapley_core.survey.read.raw_table import RawColumn, RawTable
 from shapley_core.survey.read.rows import without_furniture, without_tests
 from shapley_core.survey.read.stat_files import read_spss, read_stata
 from shapley_core.survey.read.tick_boxes import option_columns
@@ -68,7 +68,7 @@ def read_survey(
     return assembled(_named(responses), responses, name, options, table.n_rows)
 
 
-def _read_frame(frame: pd.DataFrame, what: str) -> Table:
+def _read_frame(frame: pd.DataFrame, what: str) -> RawTable:
     """Columns are coded when first used. Copy-on-write shields them from later edits."""
     limits.check_shape(*frame.shape, what)
     if not frame.shape[1]:
@@ -78,12 +78,12 @@ def _read_frame(frame: pd.DataFrame, what: str) -> Table:
         name = " - ".join(map(str, key)) if isinstance(key, tuple) else str(key)
         load = cache(partial(Cells.of, series))
         columns.append(RawColumn(name, name, load, may_be_text=series.dtype.kind == "O"))
-    return Table(columns, len(frame))
+    return RawTable(columns, len(frame))
 
 
 def _read_file(
     source: str | os.PathLike[str] | IO[bytes], options: ReadOptions, what: str
-) -> Table:
+) -> RawTable:
     data = _bytes(source, what)
     if _SPSS.match(data):
         return read_spss(data, options, what)
@@ -121,7 +121,7 @@ def _bytes(source: str | os.PathLike[str] | IO[bytes], what: str) -> bytes:
     return data
 
 
-def _named(table: Table) -> dict[str, RawColumn]:
+def _named(table: RawTable) -> dict[str, RawColumn]:
     """Every column under a name of its own, with joined tick-boxes followed by their options."""
 
     def columns() -> Iterator[RawColumn]:

@@ -5,10 +5,15 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from shapley_core.common.words import counted, tidy
+from shapley_core.common.notes import Note, NoteKind
+from shapley_core.common.words import tidy
 from shapley_core.errors import FileError
 from shapley_core.survey.language.lexicon import means_missing
 from shapley_core.survey.scoring.scales import leaning
+
+NO_HEADER = NoteKind("no header", "No header row was found: columns are numbered.")
+ROWS_ABOVE = NoteKind("rows above", "The header is row {row}; {count} above left out.", "row")
+TWO_ROWS = NoteKind("two header rows", "Two header rows were read: {holding}.")
 
 HEAD_ROWS = 200
 """How many rows are looked at to find the header."""
@@ -23,16 +28,16 @@ Row = Sequence[str]
 
 
 @dataclass(frozen=True)
-class Layout:
+class Header:
     """Where the responses start, and what the columns are called."""
 
     first_row: int
     names: list[str]
     labels: list[str]
-    notes: tuple[str, ...]
+    log: tuple[Note, ...]
 
 
-class Head:
+class FirstRows:
     """The first rows as text, with what their columns usually hold."""
 
     def __init__(self, rows: Sequence[Row]) -> None:
@@ -49,7 +54,7 @@ class Head:
         answers = sum(n for (i, cell), n in self._seen.items() if self._is_answer(i, cell))
         return answers / max(1, len(self.used) * max(map(len, self._cells), default=0))
 
-    def layout(self, header_row: int | None, what: str) -> Layout:
+    def layout(self, header_row: int | None, what: str) -> Header:
         """The layout, given the header's row number if the user chose one."""
         if not self.used:
             raise FileError(f"{what} is empty.")
@@ -58,7 +63,7 @@ class Head:
             raise FileError(f"Row {header_row} of {what} is empty. Choose another header row.")
         if header_row is None and self._is_response(top):
             blanks = [""] * len(self.rows[top])
-            return Layout(top, blanks, blanks, ("No header row was found: columns are numbered.",))
+            return Header(top, blanks, blanks, (NO_HEADER(),))
         rows = [top]
         if header_row is None and top - 1 in self.used and self._has_groups(top - 1, top):
             rows.insert(0, top - 1)
@@ -68,10 +73,10 @@ class Head:
         texts = [[*map(tidy, self.rows[n]), *[""] * (width - len(self.rows[n]))] for n in rows]
         names, labels, notes = _two_rows(*texts) if len(texts) == 2 else _one_row(texts[0])
         if above := self.used.index(rows[0]):
-            notes += (f"The header is row {rows[0] + 1}; {counted(above, 'row')} above left out.",)
+            notes += (ROWS_ABOVE(count=above, row=rows[0] + 1),)
         if self._is_import_row(self._after(rows[-1])):
             rows.append(self._after(rows[-1]))
-        return Layout(rows[-1] + 1, names, labels, notes)
+        return Header(rows[-1] + 1, names, labels, notes)
 
     def _after(self, number: int) -> int:
         """The next row that is not empty."""
@@ -143,7 +148,7 @@ class Head:
         return len(self._filled[upper]) > 1 and bool(gaps or len(set(items)) < len(items))
 
 
-def _one_row(header: list[str]) -> tuple[list[str], list[str], tuple[str, ...]]:
+def _one_row(header: list[str]) -> tuple[list[str], list[str], tuple[Note, ...]]:
     """LimeSurvey can head every column "code. Wording"; its own `id` column gives that away."""
     split = [_CODE_AND_WORDING.fullmatch(text) for text in header]
     if split[0] and split[0][1] == "id":
@@ -152,7 +157,7 @@ def _one_row(header: list[str]) -> tuple[list[str], list[str], tuple[str, ...]]:
     return header, header, ()
 
 
-def _two_rows(upper: list[str], lower: list[str]) -> tuple[list[str], list[str], tuple[str, ...]]:
+def _two_rows(upper: list[str], lower: list[str]) -> tuple[list[str], list[str], tuple[Note, ...]]:
     """Names over wordings, as Qualtrics writes; or questions over items, as SurveyMonkey does."""
     has_gaps = any(
         item and not question for question, item in zip(upper[1:], lower[1:], strict=True)
@@ -161,11 +166,11 @@ def _two_rows(upper: list[str], lower: list[str]) -> tuple[list[str], list[str],
         spaced = [sum(" " in text for text in row) for row in (upper, lower)]
         if spaced[0] > len(upper) / 2 and not spaced[1] and all(lower):
             upper, lower = lower, upper
-        return upper, lower, ("Two header rows were read: names and question wording.",)
+        return upper, lower, (TWO_ROWS(holding="names and question wording"),)
     items = ["" if item.casefold() in _NO_ITEM else item for item in lower]
     repeats, question, names, labels = Counter(items), "", [], []
     for heading, item in zip(upper, items, strict=True):
         question = heading or question
         labels.append(f"{question} - {item}" if question and item else item or heading)
         names.append(item if item and repeats[item] == 1 else labels[-1])
-    return names, labels, ("Two header rows were read: questions and their items.",)
+    return names, labels, (TWO_ROWS(holding="questions and their items"),)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
+from shapley_core.common.notes import Note
 from shapley_core.survey.cells import Cells, Rows
 
 
@@ -23,20 +24,23 @@ class RawColumn:
 
 
 @dataclass(frozen=True)
-class Table:
+class RawTable:
     """The responses in a file."""
 
     columns: Sequence[RawColumn]
     n_rows: int
-    notes: tuple[str, ...] = ()
+    log: tuple[Note, ...] = ()
     sheets: tuple[str, ...] = ()
 
-    def keep(self, rows: Rows, note: str | None) -> "Table":
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(map(str, self.log))
+
+    def keep(self, rows: Rows, *notes: Note) -> "RawTable":
         """Only these rows, as if the others had never been in the file."""
 
         def load(column: RawColumn) -> Cells:
             return column.load().take(rows).compact()
 
         columns = [replace(column, load=cache(partial(load, column))) for column in self.columns]
-        notes = (*self.notes, note) if note else self.notes
-        return replace(self, columns=columns, n_rows=len(rows), notes=notes)
+        return replace(self, columns=columns, n_rows=len(rows), log=(*self.log, *notes))

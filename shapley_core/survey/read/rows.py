@@ -7,14 +7,19 @@ from itertools import islice
 import numpy as np
 import pyarrow as pa
 
-from shapley_core.common.words import bare, counted, folded
+from shapley_core.common.notes import NoteKind
+from shapley_core.common.words import bare, folded
 from shapley_core.errors import FileError
 from shapley_core.survey.cells import Cells, Floats, Mask, written
 from shapley_core.survey.language.lexicon import means_missing
-from shapley_core.survey.read.raw_table import Table
+from shapley_core.survey.read.raw_table import RawTable
 from shapley_core.survey.scoring.numerals import matches, numbered, read_numbers
 from shapley_core.survey.scoring.ratings import FAR_CODES, is_rating
 from shapley_core.survey.scoring.scales import leaning
+
+TOTALS = NoteKind("totals", "Left out {count} of totals or notes.", "row")
+REPEATED_HEADERS = NoteKind("repeated headers", "Left out {count}.", "repeated header row")
+TESTS = NoteKind("test responses", "Left out {count}.", "preview, test or spam response")
 
 _FOOT_ROWS = 30
 _TOP_ROWS = 3
@@ -40,7 +45,7 @@ _NOT_REAL_FLAGS = 1 | 2 | 8
 """Qualtrics adds up its status from flags: 1 preview, 2 test, 4 imported, 8 spam, 16 offline."""
 
 
-def without_furniture(table: Table) -> Table:
+def without_furniture(table: RawTable) -> RawTable:
     """Without empty rows, repeats of the header, and totals or notes around the responses."""
     columns = [column.load() for column in table.columns]
     filled = np.zeros(table.n_rows, np.int32)
@@ -62,10 +67,8 @@ def without_furniture(table: Table) -> Table:
             asides += 1
     if keep.all():
         return table
-    left_out = [f"{counted(asides, 'row')} of totals or notes"] * bool(asides)
-    left_out += [counted(int(headers.sum()), "repeated header row")] * bool(headers.any())
-    note = f"Left out {' and '.join(left_out)}." if left_out else None
-    return table.keep(np.flatnonzero(keep), note)
+    left_out = (TOTALS(count=asides), REPEATED_HEADERS(count=int(headers.sum())))
+    return table.keep(np.flatnonzero(keep), *(note for note in left_out if note.count))
 
 
 def _subtotals(columns: list[Cells], keep: Mask) -> Mask:
@@ -168,7 +171,7 @@ def _numbers(cells: Cells, rows: Mask) -> Floats | None:
     return finite if len(finite) > len(numbers) / 2 else None
 
 
-def without_tests(table: Table, what: str) -> Table:
+def without_tests(table: RawTable, what: str) -> RawTable:
     """A Qualtrics export without its preview, test and spam responses."""
     named = {
         folded(text).replace(" ", ""): column
@@ -193,5 +196,4 @@ def without_tests(table: Table, what: str) -> Table:
             f"Every response in {what} is a preview, a test or spam. To analyse them anyway, "
             "delete the Status and DistributionChannel columns."
         )
-    note = f"Left out {counted(int(unreal.sum()), 'preview, test or spam response')}."
-    return table.keep(np.flatnonzero(~unreal), note)
+    return table.keep(np.flatnonzero(~unreal), TESTS(count=int(unreal.sum())))

@@ -13,23 +13,23 @@ from shapley_core.common.words import tidy
 from shapley_core.errors import FileError
 from shapley_core.survey.cells import Cells, Value, small, written
 from shapley_core.survey.read.options import ReadOptions
-from shapley_core.survey.read.raw_table import RawColumn, Table
+from shapley_core.survey.read.raw_table import RawColumn, RawTable
 
 _BATCH_CELLS = 10_000_000
 """The reader holds each cell as a Python object, so big files are read some columns at a time."""
 
 
-def read_spss(data: bytes, options: ReadOptions, what: str) -> Table:
+def read_spss(data: bytes, options: ReadOptions, what: str) -> RawTable:
     """The table in a .sav or .zsav file."""
     return _read(pyreadstat.read_sav, data, options, what)
 
 
-def read_stata(data: bytes, options: ReadOptions, what: str) -> Table:
+def read_stata(data: bytes, options: ReadOptions, what: str) -> RawTable:
     """The table in a .dta file."""
     return _read(pyreadstat.read_dta, data, options, what)
 
 
-def _read(reader: Callable[..., Any], data: bytes, options: ReadOptions, what: str) -> Table:
+def _read(reader: Callable[..., Any], data: bytes, options: ReadOptions, what: str) -> RawTable:
     def read(declared: bool = True, **how: Any) -> Any:
         try:
             return reader(io.BytesIO(data), user_missing=declared, encoding=options.encoding, **how)
@@ -60,7 +60,7 @@ def _read(reader: Callable[..., Any], data: bytes, options: ReadOptions, what: s
         for name in frame.columns:
             label = tidy(meta.column_names_to_labels.get(name) or "")
             columns.append(RawColumn.of(name, label, _labelled(Cells.of(frame[name]), name, meta)))
-    return Table(columns, n_rows)
+    return RawTable(columns, n_rows)
 
 
 def _labelled(cells: Cells, name: str, meta: Any) -> Cells:

@@ -20,12 +20,15 @@ from python_calamine import (
 )
 
 from shapley_core.common import limits
+from shapley_core.common.notes import NoteKind
 from shapley_core.common.words import folded, quoted
 from shapley_core.errors import ChoiceError, FileError
 from shapley_core.survey.cells import Cells, written
-from shapley_core.survey.read.headers import HEAD_ROWS, Head
+from shapley_core.survey.read.headers import HEAD_ROWS, FirstRows
 from shapley_core.survey.read.options import ReadOptions
-from shapley_core.survey.read.raw_table import RawColumn, Table
+from shapley_core.survey.read.raw_table import RawColumn, RawTable
+
+SHEET = NoteKind("sheet", "Read the sheet “{sheet}”.")
 
 _CELL = rb"<(?:\w+:)?c"
 _PLACED = re.compile(_CELL + rb"""\s[^>]*?\br=["']([A-Za-z]+)(\d+)[^>]*+(?<!/)>""")
@@ -38,7 +41,7 @@ _BATCH_CELLS = 500_000
 _LONGEST_CELL = 2**20
 
 
-def read_workbook(data: bytes, options: ReadOptions, what: str) -> Table:
+def read_workbook(data: bytes, options: ReadOptions, what: str) -> RawTable:
     """The table on the chosen sheet, or else on the one that holds the most answers."""
     if data.startswith(b"PK"):
         _check_package(data, f"The workbook {what}")
@@ -65,14 +68,14 @@ def read_workbook(data: bytes, options: ReadOptions, what: str) -> Table:
     head = _head(sheet, (options.header_row or 0) + HEAD_ROWS)
     layout = head.layout(options.header_row, what)
     cells = _columns(islice(sheet.iter_rows(), layout.first_row, None), sheet.width)
-    notes = (f"Read the sheet “{sheet.name}”.",) if len(names) > 1 else ()
+    notes = (SHEET(sheet=sheet.name),) if len(names) > 1 else ()
     columns = list(map(RawColumn.of, layout.names, layout.labels, cells))
-    return Table(columns, len(cells[0]), notes + layout.notes, names)
+    return RawTable(columns, len(cells[0]), notes + layout.log, names)
 
 
-def _head(sheet: CalamineSheet, n_rows: int) -> Head:
+def _head(sheet: CalamineSheet, n_rows: int) -> FirstRows:
     rows = islice(sheet.iter_rows(), sheet.start[0] + n_rows) if sheet.start else ()
-    return Head([[written(cell) for cell in row] for row in rows])
+    return FirstRows([[written(cell) for cell in row] for row in rows])
 
 
 def _answers_in(sheet: CalamineSheet) -> float:

@@ -6,7 +6,7 @@ from shapley_core.survey.batteries import headings_of
 from shapley_core.survey.column import Column
 from shapley_core.survey.language.glossary import Glossary
 from shapley_core.survey.read.options import ReadOptions
-from shapley_core.survey.read.raw_table import RawColumn, Table
+from shapley_core.survey.read.raw_table import RawColumn, RawTable
 from shapley_core.survey.scoring.choose import scored
 from shapley_core.survey.scoring.parsed_answers import Evidence
 from shapley_core.survey.survey import Survey
@@ -18,7 +18,7 @@ _NEIGHBOUR_REACH = 6
 
 def assembled(
     columns: Mapping[str, RawColumn],
-    table: Table,
+    table: RawTable,
     name: str,
     options: ReadOptions,
     rows_in_file: int,
