@@ -5,7 +5,6 @@ import streamlit as st
 from shapley_core.paths import APP, ASSETS
 from shapley_core.ui.server import housekeeping
 from shapley_core.ui.widgets import style
-from shapley_core.ui.widgets.refusals import shown_here
 
 SCREENS = {
     "data": "Data",
@@ -24,8 +23,12 @@ def main() -> None:
     style.apply()
     pages = [st.Page(APP / "pages" / f"{name}.py", title=title) for name, title in SCREENS.items()]
     page = st.navigation(pages, position="top")
-    with housekeeping.imports_paused(), shown_here():
-        page.run()
+    with housekeeping.imports_paused():
+        # Not at the top: the server answers before pandas has been imported.
+        from shapley_core.ui.widgets import frame
+
+        with frame.around_screen():
+            page.run()
 
 
 app = st.App(main, lifespan=housekeeping.lifespan)

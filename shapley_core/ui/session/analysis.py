@@ -1,16 +1,21 @@
 """The visitor's analysis, computed once per choice and shared by the screens."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 import streamlit as st
 
 from shapley_core.analysis.result import Result
 from shapley_core.analysis.segments.comparison import Comparison
+from shapley_core.analysis.spec import Spec
 from shapley_core.analysis.uncertainty import Uncertainty
 from shapley_core.common import progress
 from shapley_core.ui.session import state
+from shapley_core.ui.session.cache import KEEP
+
+T = TypeVar("T")
 
 _PATIENCE = 0.4
 """Seconds of work before its progress is shown."""
@@ -34,14 +39,31 @@ def working(task: str) -> Iterator[None]:
         place.empty()
 
 
-def current() -> Result | None:
-    """The shares alone, or None while there is no outcome or no driver."""
-    survey, spec = state.survey(), state.spec()
-    if survey is None or spec.outcome is None or not spec.drivers:
-        return None
+def _kept(slot: str, key: object, compute: Callable[[], T]) -> T:
+    """Room for every analysis of the study, and for a few steps back."""
+    return state.memo(slot, key, compute, keep=len(state.study().analyses) + KEEP)
+
+
+def is_complete(spec: Spec) -> bool:
+    return spec.outcome is not None and bool(spec.drivers)
+
+
+def shares_of(spec: Spec) -> Result:
+    """The shares alone, for any complete analysis of the visitor's survey."""
+    survey = state.need_survey()
     with working("Working out the shares"):
-        fit = state.memo("fit", spec.fitted, lambda: Result.of(survey, spec).fit)
-    return state.memo("shares", spec, lambda: Result(fit, spec))
+        fit = _kept("fit", spec.fitted, lambda: Result.of(survey, spec).fit)
+    return _kept("shares", (fit, spec), lambda: Result(fit, spec))
+
+
+def result_of(spec: Spec) -> Result:
+    """As `shares_of`, with intervals."""
+    return with_intervals(shares_of(spec))
+
+
+def current() -> Result | None:
+    """The shares of the analysis on the screen, or None while it has no outcome or no driver."""
+    return shares_of(state.spec()) if state.source() and is_complete(state.spec()) else None
 
 
 def need_result() -> Result:
@@ -58,30 +80,32 @@ def need_result() -> Result:
     return result
 
 
-def _resampled() -> list[Uncertainty | None]:
+def _resampled(result: Result) -> list[Uncertainty | None]:
     """Empty until the shares have been resampled."""
-    return state.memo("resamples", state.spec().fitted, list)
+    return _kept("resamples", result.spec.fitted, list)
 
 
 def has_intervals(result: Result) -> bool:
     """Whether `with_intervals` would return at once."""
-    return not result.spec.resamples or bool(_resampled())
+    return not result.spec.resamples or bool(_resampled(result))
 
 
 def with_intervals(result: Result) -> Result:
-    found = _resampled()
+    found = _resampled(result)
     with working("Resampling for the intervals"):
         if not found:
             found.append(result.with_intervals().uncertainty)
-    return state.memo("intervals", result, lambda: Result(result.fit, result.spec, found[0]))
+    key = (result.fit, result.spec)
+    return _kept("intervals", key, lambda: Result(result.fit, result.spec, found[0]))
 
 
 def comparison(result: Result) -> Comparison | None:
-    segments = state.spec().segments
+    """The groups of this result's own analysis, if it has any."""
+    segments = result.spec.segments
     if segments is None:
         return None
     with working("Comparing the groups"):
-        found = state.memo(
-            "groups", (state.spec().fitted, segments), lambda: Comparison(result, segments)
+        found = _kept(
+            "groups", (result.spec.fitted, segments), lambda: Comparison(result, segments)
         )
-    return state.memo("comparison", (found, result), lambda: found.of(result))
+    return _kept("comparison", (found, result), lambda: found.of(result))

@@ -1,17 +1,17 @@
-"""One visitor's work. It lives in the session alone: nothing is shared, nothing is on disk.
-
-It is kept under a key that no widget owns, so it survives moving between screens.
-"""
+"""How a screen reads and changes the visitor's work. Nothing is shared, and nothing is on disk."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import streamlit as st
 
 from shapley_core.analysis.spec import Spec
+from shapley_core.analysis.study.study import Study
+from shapley_core.ui.session.cache import KEEP
+from shapley_core.ui.session.source import Source
+from shapley_core.ui.session.work import ClientTemplate, Work
 
 if TYPE_CHECKING:
     from shapley_core.survey import Survey
@@ -19,32 +19,37 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-@dataclass
-class _Work:
-    survey: Survey | None = None
-    spec: Spec = field(default_factory=Spec)
-    kept: dict[str, tuple[object, object]] = field(default_factory=dict)
-
-
-def _work() -> _Work:
+def work() -> Work:
+    """It is kept under a key that no widget owns, so it survives moving between screens."""
     if "work" not in st.session_state:
-        st.session_state["work"] = _Work()
-    return cast(_Work, st.session_state["work"])
+        st.session_state["work"] = Work()
+    return cast(Work, st.session_state["work"])
+
+
+def source() -> Source | None:
+    """The survey with the files behind it, or None before there is one."""
+    return work().now.source
+
+
+def set_source(new: Source, choices: Study) -> None:
+    """Go on with another survey and these choices. Every draft is dropped."""
+    work().change(source=new, study=choices)
 
 
 def survey() -> Survey | None:
     """The survey as it was read, or None before there is one."""
-    return _work().survey
+    return work().survey
 
 
 def set_survey(new: Survey, spec: Spec | None = None) -> None:
-    """Start on another survey with these choices. All that was computed before is dropped."""
-    st.session_state["work"] = _Work(new, spec or Spec())
+    """As `set_source`, with one analysis."""
+    file = found.file if (found := source()) else None
+    set_source(Source(new, file), Study(analyses=(spec or Spec(),)))
 
 
-def need_survey() -> Survey:
-    """The survey as it was read. Without one, say what to do next and end the screen."""
-    found = survey()
+def need_source() -> Source:
+    """Without a survey, say what to do next and end the screen."""
+    found = source()
     if found is None:
         with st.container(border=True):
             st.subheader("Start with a survey", anchor=False)
@@ -55,6 +60,11 @@ def need_survey() -> Survey:
     return found
 
 
+def need_survey() -> Survey:
+    """The survey as it was read. Without one, say what to do next and end the screen."""
+    return need_source().survey
+
+
 def prepared() -> Survey:
     """The survey after the user's changes. It is the same object until one of those changes."""
     read, asked = need_survey(), spec()
@@ -63,14 +73,24 @@ def prepared() -> Survey:
     return memo("prepared", preparation, lambda: read.prepare(preparation))
 
 
+def study() -> Study:
+    """Every analysis, and which one the screens show."""
+    return work().now.study
+
+
+def set_study(new: Study) -> None:
+    """Take a whole study as it is: one that was loaded, or has an analysis more or fewer."""
+    work().change(study=new)
+
+
 def spec() -> Spec:
-    """Everything that the user has chosen so far."""
-    return _work().spec
+    """Everything that the user has chosen for the analysis on the screen."""
+    return work().spec
 
 
 def set_spec(new: Spec) -> None:
-    """Replace every choice."""
-    _work().spec = new
+    """Edit the analysis on the screen."""
+    set_study(study().with_spec(new))
 
 
 def update(**changes: Any) -> None:
@@ -78,12 +98,35 @@ def update(**changes: Any) -> None:
     set_spec(spec().with_(**changes))
 
 
-def memo(slot: str, key: object, compute: Callable[[], T]) -> T:
-    """The slot's value, computed again only when `key` no longer equals the one it was kept for.
+def template() -> ClientTemplate | None:
+    """The client's template, which outlasts a change of survey."""
+    return work().now.template
 
-    A slot holds one value, and every slot is emptied when the survey changes.
+
+def set_template(new: ClientTemplate | None) -> None:
+    work().change(template=new)
+
+
+def draft(kind: type[T]) -> T:
+    """A screen's unfinished input: the visitor's one `kind()`, to be changed in place.
+
+    It outlasts a reload and a move to another screen, and goes when the survey changes.
     """
-    kept = _work().kept
-    if slot not in kept or kept[slot][0] != key:
-        kept[slot] = (key, compute())
-    return cast(T, kept[slot][1])
+    drafts = work().drafts
+    if kind not in drafts:
+        drafts[kind] = kind()
+    return cast(T, drafts[kind])
+
+
+def drop_draft(kind: type) -> None:
+    work().drafts.pop(kind, None)
+
+
+def notify(sentence: str) -> None:
+    """Show a sentence for a few seconds, on whichever screen is drawn next."""
+    work().notices.append(sentence)
+
+
+def memo(slot: str, key: object, compute: Callable[[], T], *, keep: int = KEEP) -> T:
+    """The value for this key and this survey. A slot holds the `keep` that were last asked for."""
+    return work().cache.get(slot, source(), key, compute, keep)

@@ -19,13 +19,13 @@ def ratings(*values):
     return read_survey(pd.DataFrame({"a": values, "b": values[::-1]}))
 
 
-def test_a_slot_keeps_its_latest_value_until_the_survey_changes():
+def test_a_slot_keeps_its_latest_few_values_for_each_survey():
     calls = iter(range(10))
     state.set_survey(ratings(1, 2, 3))
-    seen = [state.memo("slot", key, calls.__next__) for key in ("x", "x", "y", "x")]
-    assert seen == [0, 0, 1, 2]
+    seen = [state.memo("slot", key, calls.__next__, keep=2) for key in "xxyxzxy"]
+    assert seen == [0, 0, 1, 0, 2, 0, 3]
     state.set_survey(ratings(1, 2, 3), state.spec())
-    assert state.memo("slot", "x", calls.__next__) == 3
+    assert state.memo("slot", "x", calls.__next__) == 4
 
 
 def test_prepared_follows_the_changes_and_not_the_roles():

@@ -1,18 +1,18 @@
 """Survey files: upload, samples, and overrides of how a file is read. Files stay in memory."""
 
-import io
 from dataclasses import dataclass, field
-from typing import cast
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from shapley_core.analysis.study.study import Study
 from shapley_core.common.limits import MB
 from shapley_core.errors import ShapleyError
-from shapley_core.survey import ReadOptions, Survey, read_survey
+from shapley_core.survey import ReadOptions, Survey
 from shapley_core.ui.screens.data.kept_choices import carried
 from shapley_core.ui.screens.data.samples import SAMPLES, Sample
 from shapley_core.ui.session import state
+from shapley_core.ui.session.source import File, Source
 from shapley_core.ui.widgets.text import plain
 
 FORMATS = "CSV, Excel, SPSS or Stata"
@@ -37,56 +37,49 @@ ENCODINGS = {
 }
 
 
-@dataclass(frozen=True, eq=False)
-class File:
-    name: str
-    content: bytes = field(repr=False)
-    is_sample: bool = False
-
-    def read(self, options: ReadOptions) -> Survey:
-        with st.spinner(f"Reading {plain(self.name)}"):
-            return read_survey(io.BytesIO(self.content), name=self.name, **dict(options))
-
-
 @dataclass
 class Files:
-    """What lies behind the visitor's survey."""
+    """A file on its way in."""
 
-    current: File | None = None
     waiting: tuple[File, ReadOptions] | None = None
     failed: tuple[File, ReadOptions, str] | None = None
     """The last file that could not be read, how it was tried, and why not."""
-    carried_over: list[str] = field(default_factory=list)
-    """What became of the choices made on the file before."""
     before_waves: list[tuple[Survey, str]] = field(default_factory=list)
-    """For each wave added: the survey until then, and the name of the wave's file."""
     previewed: bool = False
-    uploads: int = 0
-    """Files taken so far. As part of a widget's key, it resets the widget after each."""
+
+    @property
+    def current(self) -> File | None:
+        return source.file if (source := state.source()) else None
+
+    @property
+    def carried_over(self) -> list[str]:
+        return list(source.notes) if (source := state.source()) else []
 
 
 def files() -> Files:
-    return cast(Files, st.session_state.setdefault("data-files", Files()))
+    held = state.draft(Files)
+    held.before_waves = st.session_state.setdefault("before-waves", [])
+    return held
 
 
 def open_file(file: File, options: ReadOptions) -> None:
     """Start on a file, with the choices that fit it. If it is refused, the work so far stays."""
-    held, old, spec = files(), state.survey(), state.spec()
+    old, spec = state.survey(), state.spec()
     try:
         survey = file.read(options)
         kept, notes = carried(spec, old, survey) if old else (spec.with_(read=options), [])
     except ShapleyError as error:
-        held.failed = (file, options, str(error))
+        files().failed = (file, options, str(error))
         return
-    state.set_survey(survey, kept)
-    st.session_state["data-files"] = Files(file, carried_over=notes, uploads=held.uploads)
+    files().before_waves.clear()
+    state.set_source(Source(survey, file, tuple(notes)), Study(analyses=(kept,)))
 
 
 def uploaded(
     label: str, key: str, *, hide_label: bool = False, max_bytes: int | None = None
 ) -> File | None:
     """A drop zone that gives a file once and is then empty again."""
-    held = files()
+    held = state.work()
     upload = st.file_uploader(
         label,
         key=f"{key}-{held.uploads}",
@@ -139,7 +132,7 @@ def another() -> None:
 
 def sampled(key: str) -> File | None:
     """A menu of the samples, which closes once one is chosen."""
-    held = files()
+    held = state.work()
     with st.popover("Samples", type="tertiary", key=f"{key}-{held.uploads}"):
         chosen = [_sample_button(sample, key) for sample in SAMPLES]
     return next(filter(None, chosen), None)
@@ -148,7 +141,7 @@ def sampled(key: str) -> File | None:
 def _sample_button(sample: Sample, key: str) -> File | None:
     if not st.button(sample.title, width="stretch", key=f"{key}-{sample.path.stem}"):
         return None
-    files().uploads += 1
+    state.work().uploads += 1
     return File(sample.path.name, sample.path.read_bytes(), is_sample=True)
 
 
