@@ -3,15 +3,15 @@
 They treat every driver as a player of its own, whatever the themes.
 """
 
-from collections.abc import Callable
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from shapley_core.analysis.fit import Fit
+from shapley_core.analysis.models.linear import linear_subsets
 from shapley_core.analysis.spec import Model
-from shapley_core.engine import linear, regression, subsets
+from shapley_core.engine import regression, subsets
 from shapley_core.engine.game import Game
 from shapley_core.engine.kernels import Flags, Floats
 
@@ -20,31 +20,18 @@ class Details:
     def __init__(self, fit: Fit) -> None:
         self._fit, self._game = fit, Game.plain(fit.base.game.widths)
         self._names = pd.Index(fit.base.spec.drivers, name="driver")
-        self._logit = fit.logit if fit.logit and fit.logit.can_enumerate(self._game) else None
-        self.model: Model = fit.base.model if self._logit else "linear"
-        """A logit analysis too large to enumerate has the linear model's tables."""
-        self._start = fit.r2_controls if self._logit else 1 - float(fit.matrix[-1, -1])
-
-    @cached_property
-    def _add(self) -> Callable[[Flags], subsets.Additions]:
-        if self._logit is None:
-            return partial(subsets.additions, self._fit.matrix, self._game)
-        every, bits = self._logit.additions(), 1 << np.arange(self._game.size)
-
-        def look_up(models: Flags) -> subsets.Additions:
-            at = models @ bits
-            gained = every.fit[at] - every.fit[0]
-            return subsets.Additions(gained, every.gain[at], every.coefficient[at])
-
-        return look_up
+        own = fit.solved.subset_fits()
+        self.model: Model = fit.base.model if own else "linear"
+        """A model with too many subsets to fit has the linear model's tables."""
+        self._subsets = own or linear_subsets(fit.sample)
 
     def fits(self, models: Flags) -> Floats:
         """The R² of each subset of the drivers, with the controls."""
-        return self._start + self._add(models).fit
+        return self._subsets.start + self._subsets.add(models).fit
 
     @cached_property
     def _pairs(self) -> subsets.Dominance:
-        return subsets.dominance(self._add, self._game.size, self._fit.base.spec.seed)
+        return subsets.dominance(self._subsets.add, self._game.size, self._fit.base.spec.seed)
 
     @property
     def exact(self) -> bool:
@@ -59,25 +46,19 @@ class Details:
 
     @cached_property
     def gain_by_size(self) -> pd.DataFrame:
-        fit = self._fit
-        gains = self._pairs.gain_by_size if self._logit else fit.solution.gains
-        if gains is None:
-            gains = linear.solve(fit.matrix, self._game, fit.base.spec.seed).gains
-        assert gains is not None
-        return self._by_size(gains)
+        quick = self._subsets.gains
+        return self._by_size(quick() if quick else self._pairs.gain_by_size)
 
     @cached_property
     def r2_by_size(self) -> pd.DataFrame:
-        return self._by_size(subsets.fit_by_size(self.gain_by_size.to_numpy(), self._start))
+        return self._by_size(subsets.fit_by_size(self.gain_by_size.to_numpy(), self._subsets.start))
 
     @cached_property
     def coefficient_by_size(self) -> pd.DataFrame:
         """In the columns' own units; blank for a categorical driver, which has several."""
-        base = self._fit.base
-        units = base.spread.copy()
-        if self._logit is None:
-            units[1:] *= np.sqrt(np.diag(self._fit.estimator.covariance).clip(1e-12))
-        scale = (1.0 if self._logit else units[-1]) / units[base.first_columns]
+        base, fits = self._fit.base, self._subsets
+        outcome = base.spread[-1] if fits.in_outcome_units else 1.0
+        scale = (outcome * fits.units / base.spread)[base.first_columns]
         scale[[driver.categorical for driver in base.roles.drivers]] = np.nan
         return self._by_size(self._pairs.coefficient_by_size * scale[:, None])
 

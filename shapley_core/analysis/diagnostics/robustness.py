@@ -7,6 +7,7 @@ import pandas as pd
 
 from shapley_core.analysis.base import Base, same_answers
 from shapley_core.analysis.fit import Fit
+from shapley_core.analysis.models import MODELS
 from shapley_core.analysis.roles import Roles
 from shapley_core.analysis.spec import FitSpec
 from shapley_core.common import progress
@@ -39,11 +40,9 @@ def _alternatives(base: Base) -> dict[str, FitSpec]:
         }
     if spec.weight:
         found["Unweighted"] = spec.with_(weight=None)
-    model = "linear"
-    if base.model == "linear":
-        model = "logistic" if base.roles.outcome.column.kind == "binary" else "ordinal"
+    model = MODELS[base.model].alternative(base.roles.outcome.column.kind == "binary")
     missing = "em" if base.missing == "pairwise" else base.missing
-    found[f"{model.capitalize()} model"] = spec.with_(model=model, missing=missing)
+    found[f"{MODELS[model].title} model"] = spec.with_(model=model, missing=missing)
     if spec.drop_straightliners:
         found["With straight-liners"] = spec.with_(drop_straightliners=False)
     elif (same_answers(base.roles, base.rows) == 0).any():
