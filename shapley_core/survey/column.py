@@ -9,16 +9,23 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from shapley_core.common.words import counted, natural_key, nearest, quoted, spelling
+from shapley_core.common.notes import Note, NoteKind
+from shapley_core.common.questions import Question
+from shapley_core.common.words import natural_key, nearest, quoted, spelling
 from shapley_core.errors import ChoiceError, DataError
 from shapley_core.survey.cells import Cells, Floats, Mask, Rows, Value, small, written
 from shapley_core.survey.language.bands import band_starts
+from shapley_core.survey.language.lexicon import means_not_applicable
 from shapley_core.survey.scoring.dates import from_serials, read_dates
 from shapley_core.survey.scoring.numerals import numbered, read_numbers
 from shapley_core.survey.scoring.scores import Kind, Scoring
 
 MAX_LISTED = 6
 """Missing answers that get a note each; the rest share one."""
+
+MISSING = NoteKind("missing", "{count} of {answer} treated as missing")
+OTHERS_MISSING = NoteKind("others missing", "{count} treated as missing", "other answer")
+REMARK = NoteKind("remark", "{text}")
 
 _NO_ORDER = {
     "category": "is text or labelled codes with no known order ({examples}). Put its answers in "
@@ -139,9 +146,26 @@ class Column:
         """The distinct answers in natural order, then the missing ones. Blanks are not listed."""
         return self.distribution[1]
 
-    @cached_property
+    @property
+    def question(self) -> Question | None:
+        """What to ask before this column is used in a result, if its scoring is in doubt."""
+        return None
+
+    def not_applicable(self) -> Mask:
+        """Which rows said that the question did not apply to them, as opposed to "don't know"."""
+        said = np.zeros(len(self.cells.values), bool)
+        for place in np.flatnonzero(self.scoring.missing).tolist():
+            said[place] = means_not_applicable(self._wording(place))
+        return self.cells.spread(said, False)
+
+    @property
     def notes(self) -> tuple[str, ...]:
         """What was done to this column, a sentence each."""
+        return tuple(f"{self.name}: {note}" for note in self.log)
+
+    @cached_property
+    def log(self) -> tuple[Note, ...]:
+        """What was done to this column, as records."""
         counts = self.cells.counts
         tally: dict[str, int] = {}
         for place in np.flatnonzero(self.scoring.missing & (counts > 0)).tolist():
@@ -149,11 +173,11 @@ class Column:
             said = label if value == label or self.cells.is_text else f"{value}, {label},"
             tally[said] = tally.get(said, 0) + int(counts[place])
         ranked = sorted(tally.items(), key=lambda item: -item[1])
-        left_out = [f"{counted(n, 'answer')} of {said}" for said, n in ranked[:MAX_LISTED]]
+        left_out = [MISSING(count=n, answer=said) for said, n in ranked[:MAX_LISTED]]
         if rest := sum(n for _, n in ranked[MAX_LISTED:]):
-            left_out.append(counted(rest, "other answer"))
-        sentences = [*self.scoring.remarks, *(f"{part} treated as missing" for part in left_out)]
-        return tuple(f"{self.name}: {sentence}" for sentence in sentences)
+            left_out.append(OTHERS_MISSING(count=rest))
+        remarks = [REMARK(text=r) if isinstance(r, str) else r for r in self.scoring.remarks]
+        return tuple(replace(note, columns=(self.name,)) for note in (*remarks, *left_out))
 
     def take(self, rows: Rows) -> "Column":
         """Some of the rows, scored as the whole column was."""

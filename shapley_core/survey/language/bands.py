@@ -3,43 +3,29 @@
 import math
 import re
 from collections.abc import Sequence
-from functools import cache
 
 from shapley_core.common.words import bare
-from shapley_core.survey.language.lexicon import entries, wordings
+from shapley_core.survey.language.topics import number, pattern, says, words
 from shapley_core.survey.scoring.scales import leaning
 
 _FIGURE = re.compile(r"\d{1,9}(?:[.,]\d{1,2}(?!\d))?")
 _THOUSANDS = re.compile(r"(?<=\d)[.,' \u00a0\u202f](?=\d{3}(?!\d))")
-_RANGE = re.compile(r"\d\s*(?:[-–—+]|to\b|bis\b|à|a\b|tot\b)")
-_RATE = ("a", "per", "pro", "par", "por", "al")
-"""The word before the unit in "2 times a week", where the unit is not the number's own."""
-
-
-@cache
-def _opening(side: str) -> re.Pattern[str]:
-    return re.compile(rf"(?:^| )(?:{'|'.join(entries(wordings('bands')[side]))})(?: |$)")
-
-
-@cache
-def _units() -> dict[str, int]:
-    listed = wordings("bands")["units"]
-    return {unit: int(size) for size, units in listed.items() for unit in entries(units)}
+_RANGE = re.compile(r"\d\s*[-–—+]")
 
 
 def open_side(band: str) -> int:
     """-1 for a band such as "Under 18", 1 for one such as "Over 65", and otherwise 0."""
     before = _FIGURE.split(band)[0]
-    if "<" in before or "≤" in before or _opening("below").search(bare(before)):
+    if "<" in before or "≤" in before or says("below", before):
         return -1
-    return int(">" in before or bool(_opening("above").search(bare(before))))
+    return int(">" in before or says("above", before))
 
 
 def band_starts(answers: Sequence[str]) -> list[tuple[float, int]] | None:
     """A key to sort each answer by, “None” first and “Other” last; None if they are no bands."""
     bands = [_THOUSANDS.sub("", answer) for answer in answers]
     figures = [_FIGURE.search(band) for band in bands]
-    ranges = sum(bool(_RANGE.search(b) or open_side(b)) for b in bands)
+    ranges = sum(bool(_is_range(b) or open_side(b)) for b in bands)
     if not any(figures) or ranges < len(bands) / 2:
         return None
     sizes = [_size(band[f.end() :]) if f else None for band, f in zip(bands, figures, strict=True)]
@@ -56,9 +42,14 @@ def band_starts(answers: Sequence[str]) -> list[tuple[float, int]] | None:
     return starts
 
 
+def _is_range(band: str) -> bool:
+    return bool(_RANGE.search(band) or re.search(rf"\d ?{pattern('range')}\b", bare(band)))
+
+
 def _size(after_figure: str) -> int | None:
-    words = re.findall(r"[^\W\d]+", bare(after_figure))
-    for before, word in zip(["", *words], words, strict=False):
-        if word in _units():
-            return None if before in _RATE and len(words) > 2 else _units()[word]
-    return 1 if any(word.startswith("min") for word in words) else None
+    """What the unit multiplies a number by. In "2 times a week" the unit is not the number's."""
+    said = re.findall(r"[^\W\d]+", bare(after_figure))
+    for before, word in zip(["", *said], said, strict=False):
+        if size := number("unit", word):
+            return None if before in words("per") and len(said) > 2 else size
+    return None

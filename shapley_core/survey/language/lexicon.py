@@ -9,8 +9,8 @@ from importlib.resources import files
 from typing import Any
 
 from shapley_core.common.words import bare
+from shapley_core.survey.language.topics import entries, languages, pattern
 
-LANGUAGES = ("en", "de", "fr", "es", "pt", "it", "nl")
 PLAIN = 30
 """The degree of a stem with no intensifier."""
 TOTAL = 50
@@ -121,25 +121,17 @@ _SILENT = ("fillers", "yes")
 
 
 @cache
-def wordings(name: str) -> dict[str, Any]:
-    """The data in one file of wordings/."""
-    return tomllib.loads((files(__package__) / "wordings" / f"{name}.toml").read_text("utf-8"))
-
-
-def entries(listed: str) -> list[str]:
-    """The bare entries of a list in the wordings."""
-    return [bare(entry) for entry in listed.split("|")]
-
-
 def ladders() -> dict[str, list[list[int]]]:
     """The usual scales that are not symmetrical, by topic."""
-    return wordings("ladders")
+    return tomllib.loads(
+        (files("shapley_core.survey.scoring") / "conventions.toml").read_text("utf-8")
+    )
 
 
 @cache
 def lexicons() -> tuple[Lexicon, ...]:
     """One lexicon per language."""
-    return tuple(_lexicon(wordings(language)) for language in LANGUAGES)
+    return tuple(_lexicon(data) for data in languages().values() if "stems" in data)
 
 
 def _lexicon(data: dict[str, Any]) -> Lexicon:
@@ -187,15 +179,9 @@ def _wording(answer: str) -> str:
 @cache
 def _pattern(*keys: str) -> re.Pattern[str]:
     """Matches a whole answer made of the listed phrases, with nothing but fillers around them."""
-    phrases = {
-        re.escape(bare(entry)) + (" .+" if entry.strip().endswith("*") else "")
-        for data in map(wordings, LANGUAGES)
-        for key in keys
-        for entry in data[key].split("|")
-    }
-    phrase = "|".join(sorted(phrases, key=len, reverse=True))
+    phrase = pattern(*keys)
     filler = "|".join(
-        {entry for data in map(wordings, LANGUAGES) for entry in entries(data["fillers"])}
+        {e for data in languages().values() for e in entries(data.get("fillers", ""))}
     )
     return re.compile(f"(?:(?:(?:{filler}) ){{0,3}}(?:{phrase})(?: |$)){{1,4}}(?:{filler})?")
 
@@ -205,8 +191,14 @@ def means_missing(answer: str) -> bool:
     if len(answer) > _LONGEST_ANSWER:
         return False
     return bool(
-        _NO_VALUE.fullmatch(answer) or _pattern("missing", "unsure").fullmatch(_wording(answer))
+        _NO_VALUE.fullmatch(answer)
+        or _pattern("missing", "not_applicable", "unsure").fullmatch(_wording(answer))
     )
+
+
+def means_not_applicable(answer: str) -> bool:
+    """Whether the answer says that the question did not apply, and not also "don't know"."""
+    return bool(_pattern("not_applicable").fullmatch(_wording(answer[:_LONGEST_ANSWER])))
 
 
 def means_none(answer: str) -> bool:

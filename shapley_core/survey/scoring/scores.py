@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from shapley_core.common.notes import Note
 from shapley_core.survey.cells import Floats, Mask
 
 Kind = Literal["scale", "number", "binary", "category", "id", "date", "text", "empty"]
@@ -22,7 +23,7 @@ class Scoring:
     scale: tuple[float, float] | None = None
     blank: float = np.nan
     """The score of an empty cell: 0 for a tick-box saved as label-or-blank."""
-    remarks: tuple[str, ...] = ()
+    remarks: tuple[Note | str, ...] = ()
     """What was done, other than leaving out answers."""
     wordings: Mapping[int, str] = field(default_factory=dict)
     """The wording to show for a value, by its place, where it is not the value's own."""
