@@ -19,3 +19,7 @@ class ChoiceError(ShapleyError):
 
 class DataError(ShapleyError):
     """The answers cannot support the analysis that was asked for."""
+
+
+class UnmatchedColumns(ChoiceError):
+    """A saved analysis uses columns that this survey lacks, or has in another form."""

@@ -1,24 +1,20 @@
 """The files that a story is delivered as."""
 
 import io
-import os
 import zipfile
-from collections.abc import Callable, Mapping
-from pathlib import Path
-from uuid import uuid4
+from collections.abc import Callable
 
 from shapley_core.analysis.result import Result
 from shapley_core.analysis.segments.comparison import Comparison
 from shapley_core.analysis.study.saved import Saved
 from shapley_core.common import progress
-from shapley_core.errors import ChoiceError, FileError
+from shapley_core.errors import ChoiceError
 from shapley_core.report.deck import deck
 from shapley_core.report.names import safe_name
 from shapley_core.report.story.catalogue import Story
 from shapley_core.report.template import Template
 from shapley_core.report.workbook import workbook
-
-Target = str | os.PathLike[str]
+from shapley_core.report.writing import Target, write
 
 
 def deck_file(story: Story, template: Template | None = None) -> bytes:
@@ -66,23 +62,5 @@ def export(
         (save, lambda: saved_file(story)),
         (decks, lambda: segment_decks(story, design)),
     )
-    _write({Path(path): make() for path, make in makers if path})
-
-
-def _write(files: Mapping[Path, bytes]) -> None:
-    """Each file is written beside its target and then moved into place, so none is half there."""
-    drafts = {path: path.parent / f".{uuid4().hex}.part" for path in files}
-    try:
-        for path, draft in drafts.items():
-            draft.write_bytes(files[path])
-        for path, draft in drafts.items():
-            draft.replace(path)
-    except OSError as error:
-        raise FileError(
-            f"{path} cannot be written: {error.strerror}. Check that its folder exists, and that "
-            "it is not open in another program."
-        ) from None
-    finally:
-        for draft in drafts.values():
-            if draft.exists():
-                draft.unlink()
+    inputs = [*story.result.base.source.paths, *([template] if template else [])]
+    write([(path, make) for path, make in makers if path], inputs)

@@ -23,11 +23,21 @@ def saved(**options):
     return Saved.read(Saved.of(sc.read_survey(table()), spec).to_bytes())
 
 
+def assert_holds(found, written):
+    """Everything that was written is there, beside any settings that came later."""
+    if isinstance(written, dict):
+        for key, value in written.items():
+            assert_holds(found[key], value)
+    else:
+        assert found == written
+
+
 def test_a_file_of_format_1_opens_whole_and_gives_its_numbers():
     survey = RELEASED / "brands.csv"
     spec = sc.load_analysis(RELEASED / "format-1.json", survey)
     written = json.loads((RELEASED / "format-1.json").read_bytes())["spec"]
-    assert spec.model_dump(mode="json", include=set(written)) == written
+    assert spec.labels == {"Slow": written["recodes"]["Slow"].pop("label")}
+    assert_holds(spec.model_dump(mode="json"), written)
 
     wide = pd.read_csv(RELEASED / "brands.csv").query("Region != 'West'")
     rows = pd.concat(
@@ -52,7 +62,7 @@ def test_a_saved_file_keeps_the_method_and_holds_no_answers(tmp_path):
     result = sc.analyze(rows, outcome="y", drivers=names(4), weight="w")
     sc.export(result, save=tmp_path / "saved.json")
     text = (tmp_path / "saved.json").read_text(encoding="utf-8")
-    assert len(text) < 2000
+    assert len(text) < 3000
     assert "2345" not in text
     survey = sc.read_survey(rows)
     spec = sc.load_analysis(tmp_path / "saved.json", survey)
@@ -75,7 +85,7 @@ def test_a_match_renames_a_column_in_every_role():
         {"T": ("q1",)},
         {"q1": 4},
     )
-    assert spec.recode("q1").label == "One"
+    assert spec.labels == {"q1": "One"}
 
 
 def test_a_new_scale_is_reported_and_stops_a_recode_made_for_the_old_one():
@@ -112,8 +122,8 @@ def test_a_brand_that_is_new_in_the_wave_is_reported():
         (lambda data: b"[" * 100_000, "damaged"),
         (lambda data: b"\xff\xd8\xff", "damaged"),
         (lambda data: b'{"a": 1}', "not an analysis"),
-        (lambda data: data.replace(b'"version": 1', b'"version": 2'), "newer version"),
-        (lambda data: data.replace(b'"seed": 0', b'"seed": "x"'), "damaged at “spec.seed”"),
+        (lambda data: data.replace(b'"version": 2', b'"version": 3'), "newer version"),
+        (lambda data: data.replace(b'"seed": 0', b'"seed": "x"'), "damaged at “analyses.0.seed”"),
         (lambda data: data + b" " * MAX_BYTES, "limit"),
     ],
 )
