@@ -12,15 +12,20 @@ class Headline(Record):
     text: str
     rewords: str | None = None
     """The automatic headline at the time of writing. None: use `text` whatever the numbers."""
+    figures: str | None = None
+    """A digest of the exhibit's figures at that time. Renaming a driver leaves it as it was."""
 
 
 class Deck(Record):
-    """What goes into the deck. Exhibits are named by their keys."""
+    """What goes into the deck. Exhibits are named by their keys, and the summary's lines as
+    "summary:level"."""
 
     title: str | None = None
     exhibits: dict[str, bool] = Field(default_factory=dict)
     """Ticked or unticked by the user. Any other exhibit is in if it is one of the usual ones."""
     headlines: dict[str, Headline] = Field(default_factory=dict)
+    positions: dict[str, int] = Field(default_factory=dict)
+    """Where the user put each slide, counted across all the analyses of the study."""
 
 
 class Presentation(AdviceOptions):

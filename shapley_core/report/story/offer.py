@@ -21,9 +21,14 @@ class Offer:
     name: str
     make: Callable[[], Exhibit]
     chapter: Chapter
-    place: Place = "story"
+    place: Place | Callable[[], Place] = "story"
+    """A function, where it takes work to know whether there is a finding."""
     in_workbook: bool = True
     """False for a chart whose figures another exhibit already has as a table."""
+
+    @property
+    def usual_place(self) -> Place:
+        return self.place() if callable(self.place) else self.place
 
 
 @dataclass(frozen=True)
