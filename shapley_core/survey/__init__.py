@@ -2,8 +2,9 @@
 
 from shapley_core.survey.column import Answer, Column
 from shapley_core.survey.prepare.grids import find_grid
+from shapley_core.survey.prepare.groups import Grouped, groups_of, unhidden
 from shapley_core.survey.prepare.matching import Match, Outline, match_columns, outline
-from shapley_core.survey.prepare.preparation import Preparation, Stack
+from shapley_core.survey.prepare.preparation import Groups, Period, Preparation, Range, Stack
 from shapley_core.survey.prepare.recodes import Recode
 from shapley_core.survey.prepare.stacking import BRAND
 from shapley_core.survey.prepare.waves import WAVE, add_wave
@@ -17,10 +18,14 @@ __all__ = [
     "WAVE",
     "Answer",
     "Column",
+    "Grouped",
+    "Groups",
     "Kind",
     "Match",
     "Outline",
+    "Period",
     "Preparation",
+    "Range",
     "ReadOptions",
     "Recode",
     "Source",
@@ -28,7 +33,9 @@ __all__ = [
     "Survey",
     "add_wave",
     "find_grid",
+    "groups_of",
     "match_columns",
     "outline",
     "read_survey",
+    "unhidden",
 ]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -12,12 +13,14 @@ from shapley_core.common.words import name_key, nearest, quoted
 from shapley_core.errors import ChoiceError, DataError
 from shapley_core.survey.cells import Rows
 from shapley_core.survey.column import Column, Heading
-from shapley_core.survey.prepare.preparation import Preparation
+from shapley_core.survey.prepare.filters import Kept, kept_by
+from shapley_core.survey.prepare.groups import with_groups
+from shapley_core.survey.prepare.preparation import Preparation, Range
 from shapley_core.survey.prepare.recodes import averaged, recoded
 from shapley_core.survey.prepare.stacking import stacked_columns
 from shapley_core.survey.read.options import ReadOptions
 
-FILTERED = NoteKind("filtered", "Filtered to {kept:,} of {count}, where {where}.", "row")
+FILTERED = NoteKind("filtered", "Filtered to {kept:,} of {count} ({where}).", "row")
 
 _REMEMBERED = 4
 """How many preparations of one survey are kept for reuse."""
@@ -41,6 +44,10 @@ class Survey:
     """For a stacked survey, the respondent behind each row."""
     wave_column: str | None = None
     """Once a later wave is added, the column that says which file each row came from."""
+    paths: tuple[Path, ...] = ()
+    """The files on disk that it was read from."""
+    kept: tuple[Kept, ...] = ()
+    """The filters that its rows have passed."""
     _columns: dict[str, Column] = field(default_factory=dict, init=False)
     _prepared: dict[str, "Survey"] = field(default_factory=dict, init=False)
 
@@ -94,12 +101,13 @@ class Survey:
         return pd.DataFrame({name: self[name].cells.texts(rows) for name in self.names})
 
     def prepare(self, preparation: Preparation) -> "Survey":
-        """This survey stacked, recoded, averaged and filtered as asked."""
+        """This survey stacked, recoded, averaged, grouped and filtered as asked."""
         survey = self
         for parts, step in (
             ({"stack"}, Survey._stacked),
             ({"recodes", "averages"}, Survey._recoded),
-            ({"filters"}, Survey._filtered),
+            ({"groups"}, Survey._grouped),
+            ({"filters"}, lambda done, asked: done._filtered(asked, self)),
         ):
             if any(getattr(preparation, part) for part in parts):
                 key, known = preparation.model_dump_json(include=parts), survey._prepared
@@ -108,6 +116,13 @@ class Survey:
                 for old in list(known)[:-_REMEMBERED]:
                     known.pop(old, None)
         return survey
+
+    def filter_words(self, labels: Mapping[str, str] | None = None) -> dict[str, str]:
+        """Each filtered column's filter in words, such as "Female" or "Spend 95 to 399".
+
+        `labels` holds the user's own wording for any of the columns.
+        """
+        return {one.column: one.words((labels or {}).get(one.column)) for one in self.kept}
 
     def _named(self, name: str) -> list[str]:
         return [name] if name in self.headings else self._aliases.get(name_key(name), [])
@@ -159,16 +174,28 @@ class Survey:
 
         return replace(self, headings=headings, build=build)
 
-    def _filtered(self, preparation: Preparation) -> "Survey":
+    def _grouped(self, preparation: Preparation) -> "Survey":
+        groups = {
+            self.resolve(name): one for name, one in preparation.groups.items() if name in self
+        }
+
+        def build(name: str) -> Column:
+            return with_groups(self[name], groups[name]) if name in groups else self[name]
+
+        return replace(self, build=build)
+
+    def _filtered(self, preparation: Preparation, source: "Survey") -> "Survey":
         keep, terms = np.ones(self.n_rows, bool), []
-        for name, answers in preparation.filters.items():
+        for name, wanted in preparation.filters.items():
             column = self[name]
-            chosen = column.rows_with(answers)
+            if (
+                isinstance(wanted, Range) and column.scoring.boxes
+            ):  # 9 to 10, not a top box's 0 or 1
+                column = source.prepare(_unboxed(preparation))[name]
+            chosen, term = kept_by(column, wanted)
             keep &= chosen
-            labels = column.take(np.flatnonzero(chosen)).answers()
-            said = " or ".join(answer.label for answer in labels if answer.count)
-            terms.append(f"{column.short_label} is {said or 'an answer that nobody gave'}")
-        rows, where = np.flatnonzero(keep), " and ".join(terms)
+            terms.append(term)
+        rows, where = np.flatnonzero(keep), "; ".join(term.words() for term in terms)
         if not len(rows):
             raise DataError(f"No respondent is left by the filter: {where}. Widen the filter.")
         note = FILTERED(*preparation.filters, count=self.n_rows, kept=len(rows), where=where)
@@ -177,5 +204,12 @@ class Survey:
             n_rows=len(rows),
             build=lambda name: self[name].take(rows),
             log=(*self.log, note),
+            kept=(*self.kept, *terms),
             person=None if self.person is None else self.person[rows],
         )
+
+
+def _unboxed(preparation: Preparation) -> Preparation:
+    recodes = preparation.recodes.items()
+    plain = {name: recode.with_(at_least=None, at_most=None) for name, recode in recodes}
+    return preparation.with_(recodes=plain, filters={})

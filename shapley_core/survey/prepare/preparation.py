@@ -1,10 +1,20 @@
 """The user's decisions on how a file becomes scored answers. They are part of the Spec."""
 
-from pydantic import Field
+from datetime import date
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
 
 from shapley_core.common.record import Record
+from shapley_core.errors import ChoiceError
 from shapley_core.survey.prepare.recodes import Recode
 from shapley_core.survey.read.options import ReadOptions
+
+Period = Literal["auto", "day", "week", "month", "quarter", "year"]
+Answers = tuple[str | float, ...]
+"""Answers as the file has them, or their labels."""
+
+MAX_GROUPS = 100
 
 
 class Stack(Record):
@@ -15,13 +25,59 @@ class Stack(Record):
     """Each new column's source columns, one per brand; None where a brand has none."""
 
 
+class Range(Record):
+    """Numbers or days from `low` to `high`, both included. One end may be left open.
+
+    >>> Range(low="2026-03-02").low
+    datetime.date(2026, 3, 2)
+    """
+
+    low: float | date | None = None
+    high: float | date | None = None
+
+    @model_validator(mode="after")
+    def _runs_upwards(self) -> Self:
+        ends = [end for end in (self.low, self.high) if end is not None]
+        if len({isinstance(end, date) for end in ends}) != 1:
+            raise ChoiceError("A range needs one or two numbers, or one or two dates.")
+        if ends != sorted(ends):
+            raise ChoiceError("A range must start at or before its end. Swap the two.")
+        return self
+
+    @property
+    def of_dates(self) -> bool:
+        return isinstance(self.low, date) or isinstance(self.high, date)
+
+
+class Groups(Record):
+    """How a column divides people, as a segment or a categorical driver. Its scores stay the same.
+
+    The column is cut (by `ranges`, or else `bands` or `period`), then merged, ordered and hidden.
+    """
+
+    ranges: dict[str, Range] = Field(default_factory=dict, max_length=MAX_GROUPS)
+    """Named ranges of numbers or dates, such as before and after a campaign."""
+    bands: tuple[float, ...] | None = Field(default=None, max_length=MAX_GROUPS - 1)
+    """Where each band but the first starts. None: bands are chosen if there are many values."""
+    period: Period = "auto"
+    rolling: int | None = Field(default=None, ge=1, le=366)
+    """Take so many periods at a time, counted back from the latest."""
+    merge: dict[str, Answers] = Field(default_factory=dict)
+    """Each new group's answers. A group of one answer renames it."""
+    order: Answers = ()
+    """These groups come first, in this order."""
+    hide: Answers = ()
+    """Groups to leave out. As segments they still count towards the total."""
+
+
 class Preparation(Record):
-    """Applied in this order: read, stack, recodes, averages, filters."""
+    """Applied in this order: read, stack, recodes, averages, groups, filters."""
 
     read: ReadOptions = ReadOptions()
     stack: Stack | None = None
     recodes: dict[str, Recode] = Field(default_factory=dict)
     averages: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     """New columns, each the mean of some items."""
-    filters: dict[str, tuple[str | float, ...]] = Field(default_factory=dict)
-    """Keep the respondents who gave one of these answers, in every column named."""
+    groups: dict[str, Groups] = Field(default_factory=dict)
+    filters: dict[str, Answers | Range] = Field(default_factory=dict)
+    """Keep the respondents who gave one of these answers, or one in this range, in every column."""

@@ -1,9 +1,15 @@
 """The order in time of labels such as "Q4 2025", "Mar 26", "2025-12", "December" and "Post"."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+import pandas as pd
+
 from shapley_core.common.words import bare
+from shapley_core.survey.cells import Rows
+from shapley_core.survey.column import Column
 
 # Each part of a year, by the month in which it falls.
 _MONTHS = {
@@ -14,6 +20,10 @@ _MONTHS = {
 _STAGES = {"pre": 0, "before": 0, "baseline": 0, "post": 1, "after": 1, "follow up": 2}
 # Each word that goes with a number, by how many of its kind make a year.
 _UNITS = {"quarter|quartal|trimestre|kwartaal|qtr|q|t": 4, "h": 2, "month": 12, "wave|w": 0}
+_WAVE = re.compile(
+    r"(?<![a-z])(wave|welle|vague|oleada|onda|meting|(quarter|month|year|period)(?![a-z]| of ))",
+    re.I,
+)
 _MONTH = r"(?P<month>0?[1-9]|1[0-2])"
 _IN_FIGURES = (rf"(?P<year>20\d\d) ?m?{_MONTH}", rf"{_MONTH} (?P<year>20\d\d)")
 
@@ -66,3 +76,32 @@ def in_order(moments: list[Moment], in_file: list[int] | None, anyway: bool) -> 
     shortest = [turn for turn, span in zip(turns, spans, strict=True) if span == min(spans)]
     likely = (one for one in (in_file, order) if one in shortest)
     return next(likely, (in_file or order) if anyway else None)
+
+
+def wave_order(column: Column, labels: Sequence[str], codes: Rows, asked: bool) -> list[int] | None:
+    """The groups' places from first to last; None unless they are waves, or were `asked` to be."""
+    order = _time_order(column, labels, codes, asked)
+    if asked:
+        return order or pd.unique(codes[codes >= 0]).tolist()  # As the file has them.
+    named = bool(_WAVE.search(column.name)) or all(map(_WAVE.match, labels))
+    dated = all(moment(label) and re.search(r"\d", label) for label in labels)
+    return order if named or dated else None
+
+
+def _time_order(
+    column: Column, labels: Sequence[str], codes: Rows, asked: bool
+) -> list[int] | None:
+    """The groups from first to last, or None where only the alphabet would say."""
+    listed = list(range(len(labels)))
+    unit = re.search("month|quarter", column.name, re.I)
+    if unit and all(re.fullmatch(r"\d\d?", label) for label in labels):
+        labels = [f"{unit[0]} {int(label)}" for label in labels]
+    elif column.kind != "category" or column.cells.ordered or not column.cells.is_text:
+        return listed
+    moments = [found for label in labels if (found := moment(label))]
+    if moments and len(set(moments)) == len(labels):
+        given = codes[codes >= 0]
+        together = np.count_nonzero(np.diff(given)) < len(labels)
+        return in_order(moments, pd.unique(given).tolist() if together else None, asked)
+    counted = all(len(re.findall(r"\d+", label)) == 1 for label in labels)
+    return listed if counted and len({re.sub(r"\d+", "", bare(t)) for t in labels}) == 1 else None

@@ -90,6 +90,7 @@ def add_wave(
         build=build,
         rows_in_file=survey.rows_in_file + later.rows_in_file,
         log=(*survey.log, *notes),
+        paths=(*survey.paths, *later.paths),
         person=person,
         wave_column=wave,
     )

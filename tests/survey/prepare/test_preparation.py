@@ -62,7 +62,7 @@ def test_filters_keep_the_whole_survey_s_scoring():
     survey = from_columns(q=[*AGREE, "N/A"], wave=[1, 2, 1, 2, 2, 1], area=list("xyxyxy"))
     kept = survey.prepare(Preparation(filters={"wave": (2,), "area": ("y", "z")}))
     assert_scores(kept["q"], [2, 4])
-    assert kept.notes == ("Filtered to 2 of 6 rows, where wave is 2 and area is y.",)
+    assert kept.notes == ("Filtered to 2 of 6 rows (wave: 2; area: y).",)
     assert not any("missing" in note for note in kept["q"].notes)
     with pytest.raises(DataError, match="No respondent"):
         survey.prepare(Preparation(filters={"wave": (2,), "q": ("Neutral",)}))
