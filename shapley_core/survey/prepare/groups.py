@@ -1,7 +1,7 @@
 """A column's groups, for segments and categorical drivers: cut, merged, ordered and hidden."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 
 import numpy as np
@@ -31,6 +31,15 @@ class Grouped:
     """Whether they are waves or periods, from first to last."""
     period: Period | None = None
     """The unit by which dates were cut."""
+    steps: Mapping[str, float] = field(default_factory=dict)
+    """For periods, how many came before each, counting those with no interviews."""
+
+    @property
+    def times(self) -> list[float]:
+        """Each group's position in time: Jan, Feb and Apr are at 0, 1 and 3."""
+        steps = [self.steps[name] for name in self.names if name in self.steps]
+        rising = len(steps) == len(self.names) and steps == sorted(steps)
+        return steps if rising else list(map(float, range(len(self.names))))
 
     def rearranged(self, places: Sequence[int]) -> "Grouped":
         """Only these groups, in this order."""
@@ -58,7 +67,7 @@ class GroupedColumn(Column):
 
 
 def with_groups(column: Column, groups: Groups) -> Column:
-    own = {field.name: getattr(column, field.name) for field in fields(Column) if field.init}
+    own = {one.name: getattr(column, one.name) for one in fields(Column) if one.init}
     return GroupedColumn(**own, grouping=groups)
 
 
@@ -97,8 +106,8 @@ def cut(column: Column, groups: Groups, waves: bool | None = None) -> Grouped:
             return _used(Grouped(in_ranges(column, ranges), tuple(ranges), in_time))
         days = days_of(column)
         period = sensible_period(days) if groups.period == "auto" else groups.period
-        codes, names = in_periods(days, period, groups.rolling)
-        return Grouped(codes, tuple(names), in_time, period)
+        codes, steps = in_periods(days, period, groups.rolling)
+        return Grouped(codes, tuple(steps), in_time, period, steps)
     if groups.ranges:
         return _used(Grouped(in_ranges(column, groups.ranges), tuple(groups.ranges), bool(waves)))
     if bands := bands_of(column, groups):

@@ -1,12 +1,12 @@
 """Finds the columns of one survey in another, such as a later wave, and says what changed."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from shapley_core.common.record import Record
 from shapley_core.common.words import bare, quoted
+from shapley_core.survey import language
 from shapley_core.survey.batteries import parts_of
 from shapley_core.survey.cells import written
 from shapley_core.survey.column import Column
@@ -15,7 +15,6 @@ from shapley_core.survey.survey import Survey
 
 Status = Literal["missing", "renamed", "reworded", "rescaled"]
 
-_NEGATION = re.compile("no|not|t|non|nie|nee|pas|nao|mai")
 _HOLDS = {
     "scale": "a scale",
     "number": "numbers",
@@ -168,7 +167,8 @@ def describe(name: str, old: Outline, found: str | None, survey: Survey) -> Matc
 def _content(wording: str) -> frozenset[str]:
     """The words that carry a question's meaning, without their endings."""
     words = bare(wording).split()
-    telling = [w for w in words if len(w) > 3 or not w.isalpha() or _NEGATION.fullmatch(w)]
+    negations = language.words("negation")
+    telling = [w for w in words if len(w) > 3 or not w.isalpha() or w in negations]
     return frozenset(word[:6].removesuffix("s") for word in telling or words)
 
 
@@ -177,7 +177,7 @@ def _alike(old: str, new: str) -> bool:
     for a, b in ((old, new), (parts_of(old)[-1], parts_of(new)[-1])):
         ours, theirs = _content(a), _content(b)
         shared = len(ours & theirs)
-        if any(map(_NEGATION.fullmatch, ours ^ theirs)):
+        if (ours ^ theirs) & language.words("negation"):
             return False
         if shared < min(len(ours), len(theirs)) and shared <= 0.7 * len(ours | theirs):
             return False

@@ -33,19 +33,20 @@ def sensible_period(days: Days) -> Period:
     return unit
 
 
-def in_periods(days: Days, period: Period, rolling: int | None) -> tuple[Rows, list[str]]:
-    """Each row's period (-1 for none) and the periods' names, from first to last.
+def in_periods(days: Days, period: Period, rolling: int | None) -> tuple[Rows, dict[str, float]]:
+    """Each row's period (-1 for none), and each period's name and steps since the first.
 
     With `rolling` 3 and months up to August: Jun to Aug, Mar to May, and so on back. No row is in
     two periods, so one can be tested against another.
     """
     known, codes = ~np.isnat(days), np.full(len(days), -1)
     if not known.any():
-        return codes, []
+        return codes, {}
     numbers, size = _numbered(days[known], period), rolling or 1
     first, last = int(numbers.min()), int(numbers.max())
     ends, codes[known] = np.unique(last - (last - numbers) // size * size, return_inverse=True)
-    return codes, [_name(max(end - size + 1, first), end, period) for end in ends.tolist()]
+    names = [_name(max(end - size + 1, first), end, period) for end in ends.tolist()]
+    return codes, dict(zip(names, ((ends - ends[0]) / size).tolist(), strict=True))
 
 
 def _numbered(days: Days, period: Period) -> NDArray[np.int64]:

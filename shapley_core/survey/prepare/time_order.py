@@ -8,22 +8,10 @@ import numpy as np
 import pandas as pd
 
 from shapley_core.common.words import bare
+from shapley_core.survey import language
 from shapley_core.survey.cells import Rows
 from shapley_core.survey.column import Column
 
-# Each part of a year, by the month in which it falls.
-_MONTHS = {
-    "jan|ene|gen": 1, "feb|fev": 2, "mar|mrt": 3, "apr|avr|abr": 4, "may|mai|mag|mei": 5,
-    "jun|juin|giu": 6, "jul|juil|lug": 7, "aug|aou|ago": 8, "sep|set": 9, "oct|okt|out|ott": 10,
-    "nov": 11, "dec|dez|dic": 12, "spring": 4, "summer": 7, "autumn|fall": 10,
-}  # fmt: skip
-_STAGES = {"pre": 0, "before": 0, "baseline": 0, "post": 1, "after": 1, "follow up": 2}
-# Each word that goes with a number, by how many of its kind make a year.
-_UNITS = {"quarter|quartal|trimestre|kwartaal|qtr|q|t": 4, "h": 2, "month": 12, "wave|w": 0}
-_WAVE = re.compile(
-    r"(?<![a-z])(wave|welle|vague|oleada|onda|meting|(quarter|month|year|period)(?![a-z]| of ))",
-    re.I,
-)
 _MONTH = r"(?P<month>0?[1-9]|1[0-2])"
 _IN_FIGURES = (rf"(?P<year>20\d\d) ?m?{_MONTH}", rf"{_MONTH} (?P<year>20\d\d)")
 
@@ -38,21 +26,23 @@ class Moment(NamedTuple):
 
 def moment(label: str) -> Moment | None:
     text = bare(label)
-    if text in _STAGES:
-        return Moment(0, _STAGES[text], 0)
+    if (stage := language.number("stage", text)) is not None:
+        return Moment(0, stage, 0)
     for form in _IN_FIGURES:
         if found := re.fullmatch(form, text):
             return Moment(int(found["year"]), int(found["month"]), 12)
-    for units, parts in _UNITS.items():
+    for parts, units in language.numbered_patterns("per_year").items():
         number = r"(1[0-2]|\d)" if parts == 12 else r"(\d)"
         found = re.search(rf"(?<![a-z])(?:{units}) ?{number}(?!\d)", text)
         if not found and parts == 4:
-            found = re.search(rf"(?<!\d)(\d) ?(?:st|nd|rd|th|er|e|o)? ?(?:{units})(?![a-z])", text)
+            ending = language.pattern("ordinal_ending")
+            found = re.search(rf"(?<!\d)(\d) ?{ending}? ?{units}(?![a-z])", text)
         if found:
             return Moment(_year(text.replace(found[0], " ")), int(found[1]), parts)
-    for starts, month in _MONTHS.items():
-        if re.search(rf"\b(?:{starts})", text):
-            return Moment(_year(text), month, 12)
+    for topic in ("month", "season"):
+        for month, names in language.numbered_patterns(topic).items():
+            if re.search(rf"\b{names}(?![a-z])", text):
+                return Moment(_year(text), month, 12)
     return None
 
 
@@ -83,9 +73,20 @@ def wave_order(column: Column, labels: Sequence[str], codes: Rows, asked: bool) 
     order = _time_order(column, labels, codes, asked)
     if asked:
         return order or pd.unique(codes[codes >= 0]).tolist()  # As the file has them.
-    named = bool(_WAVE.search(column.name)) or all(map(_WAVE.match, labels))
+    named = _names_waves(column.name) or all(_opens_as_wave(label) for label in labels)
     dated = all(moment(label) and re.search(r"\d", label) for label in labels)
     return order if named or dated else None
+
+
+def _names_waves(text: str) -> bool:
+    """ "Survey wave" and "Quarter" do; "Year of birth" does not."""
+    period = language.says("period", text) and not language.says("part_of_time", text)
+    return period or language.says("wave", text)
+
+
+def _opens_as_wave(label: str) -> bool:
+    """ "Month 3" does; "1 month" does not."""
+    return _names_waves(label) and _names_waves(bare(label).partition(" ")[0])
 
 
 def _time_order(
@@ -93,9 +94,10 @@ def _time_order(
 ) -> list[int] | None:
     """The groups from first to last, or None where only the alphabet would say."""
     listed = list(range(len(labels)))
-    unit = re.search("month|quarter", column.name, re.I)
+    words = re.findall(r"[A-Z]?[^\W\dA-Z_]{3,}|[A-Z]{3,}", column.name)
+    unit = next((word for word in words if language.number("per_year", word)), None)
     if unit and all(re.fullmatch(r"\d\d?", label) for label in labels):
-        labels = [f"{unit[0]} {int(label)}" for label in labels]
+        labels = [f"{unit} {int(label)}" for label in labels]
     elif column.kind != "category" or column.cells.ordered or not column.cells.is_text:
         return listed
     moments = [found for label in labels if (found := moment(label))]

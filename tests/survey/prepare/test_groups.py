@@ -187,3 +187,8 @@ def test_waves_are_merged_in_time_order():
     found = grouped(["Q1 2026", "Q3 2025", "Q4 2025"], merge={"2025": ["Q4 2025", "Q3 2025"]})
     assert (found.names, found.in_time) == (("2025", "Q1 2026"), True)
     assert not grouped(REGIONS).in_time
+
+
+def test_a_month_with_no_interviews_keeps_its_place_in_time():
+    days = pd.to_datetime(["2026-01-15", "2026-02-15", "2026-04-15"])
+    assert grouped(days, period="month").times == [0, 1, 3]
