@@ -1,20 +1,25 @@
 """The base: which rows an analysis uses, and their answers as the engine takes them."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
+from typing import Any, TypeVar, cast
 
 import numpy as np
 import pandas as pd
 
 from shapley_core.analysis.roles import MAX_CATEGORIES, MAX_MODEL_COLUMNS, Roles, Term
 from shapley_core.analysis.spec import MIN_TO_SHOW, FitSpec, Missing, Model
+from shapley_core.analysis.topline import Topline, persons
 from shapley_core.analysis.weights import capped, weights_of
 from shapley_core.engine import moments
 from shapley_core.engine.game import Game
 from shapley_core.engine.kernels import Flags, Floats, Ints
 from shapley_core.errors import ChoiceError, DataError, LimitError
 from shapley_core.survey import Survey
+
+T = TypeVar("T")
 
 COMPLETE_ENOUGH = 0.7
 """`auto` keeps to complete rows while they are this part of those who answered the outcome."""
@@ -52,10 +57,19 @@ class Base:
     complete: int
     eligible: int
     """Rows with an outcome and a weight, of which `complete` have every answer."""
+    topline: Topline
+    """Everyone in the survey, for levels and scores. A part of a base keeps the whole's."""
     segment: str | None = None
     """Where this is one segment of a base, such as "Region: North"."""
     unscored: frozenset[str] = frozenset()
     """The drivers whose scores may not be shown for this segment."""
+    _kept: dict[Hashable, Any] = field(default_factory=dict, init=False)
+
+    def kept(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Work that every presentation of this base can share, done once."""
+        if key not in self._kept:
+            self._kept[key] = make()
+        return cast(T, self._kept[key])
 
     @property
     def n(self) -> int:
@@ -63,15 +77,8 @@ class Base:
 
     @cached_property
     def person(self) -> Ints:
-        """Each row's person, numbered from 0. A row with no ID is a person of its own."""
-        if self.spec.respondent:
-            ids = self.survey[self.spec.respondent].groups()[0][self.rows]
-        elif self.survey.person is not None:
-            ids = self.survey.person[self.rows]
-        else:
-            return np.arange(self.n)
-        own = self.rows if self.survey.person is None else self.survey.person[self.rows]
-        return np.asarray(pd.factorize(np.where(ids < 0, -1 - own, ids))[0], dtype=np.int64)
+        """Each row's person, numbered from 0."""
+        return np.asarray(pd.factorize(self.topline.person[self.rows])[0], dtype=np.int64)
 
     @cached_property
     def people(self) -> int:
@@ -92,6 +99,13 @@ class Base:
         if self.spec.weight is None:
             return float(self.n)
         return float(self.survey[self.spec.weight].scores()[self.rows].sum())
+
+    @cached_property
+    def intact(self) -> float:
+        """About how much of the information on two columns the blanks leave."""
+        return float(
+            np.mean([np.mean(~np.isnan(self.columns[c])) for c in self.first_columns]) ** 2
+        )
 
     @property
     def first_columns(self) -> Ints:
@@ -139,6 +153,7 @@ class Base:
         if spec.drop_straightliners:
             keep &= same_answers(roles, slice(None)) != 0
             steps.append(("Without straight-liners", int(keep.sum())))
+        topline = Topline(_kept_weights(weights, keep, spec), persons(survey, spec))
         eligible = keep & answered[-1]
         blanks = (~answered).sum(axis=0, dtype=np.int16)
         complete = eligible & (blanks == 0)
@@ -173,7 +188,7 @@ class Base:
         base = cls(
             source, survey, spec, roles, rows, weights / weights.mean(), columns, centre, spread,
             sum(widths[:held]), game, missing, model, tuple(steps), sole,
-            int(complete.sum()), int(eligible.sum()),
+            int(complete.sum()), int(eligible.sum()), topline,
         )  # fmt: skip
         if spec.filters and base.people < MIN_TO_SHOW:
             raise DataError(
@@ -182,6 +197,13 @@ class Base:
             )
         base.check()
         return base
+
+
+def _kept_weights(weights: Floats, keep: Flags, spec: FitSpec) -> Floats:
+    found = np.where(keep, weights / np.nanmax(weights), 0.0)
+    if spec.max_weight and keep.any():
+        found[keep] = capped(found[keep], spec.max_weight)
+    return found
 
 
 def effective(weights: Floats) -> float:

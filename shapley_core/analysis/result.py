@@ -8,15 +8,18 @@ import numpy as np
 import pandas as pd
 
 from shapley_core.analysis.actions import penalty_reward, priorities
-from shapley_core.analysis.actions.priorities import Measure
+from shapley_core.analysis.actions.direction import Directions
+from shapley_core.analysis.actions.scope import Scope
 from shapley_core.analysis.actions.what_if import Prediction, Predictor
 from shapley_core.analysis.base import Base
 from shapley_core.analysis.diagnostics.checks import Finding, run_checks
 from shapley_core.analysis.diagnostics.dominance import Details
 from shapley_core.analysis.diagnostics.robustness import Robustness, rerun
 from shapley_core.analysis.fit import Fit
+from shapley_core.analysis.level import Level, Metric
 from shapley_core.analysis.roles import Roles
 from shapley_core.analysis.spec import Missing, Model, Spec
+from shapley_core.analysis.spec.advice import Measure
 from shapley_core.analysis.uncertainty import LEVEL, Uncertainty, interval, leads
 from shapley_core.analysis.worked import MAX_PREDICTORS
 from shapley_core.engine.game import all_subsets
@@ -100,13 +103,38 @@ class Result:
         return spec.with_(model=self.model, missing=self.missing)
 
     @cached_property
+    def scope(self) -> Scope:
+        """Whose scores the level and the advice start from."""
+        return Scope.of(self.base, self.spec)
+
+    @cached_property
+    def metric(self) -> Metric:
+        return Metric.of(self.roles.outcome, self.spec.level)
+
+    @cached_property
+    def outcome_values(self) -> Floats:
+        """The outcome in the level's units, for every row of the prepared survey."""
+        return self.metric.values(self.roles.outcome.column.scores())
+
+    @cached_property
+    def level(self) -> Level:
+        """The outcome's level: in the latest wave of a tracker, and the focus's own."""
+        scope = self.scope
+        mean = self.base.topline.mean(self.outcome_values, scope.rows)
+        return Level.of(mean, self.metric, scope.group, scope.wave)
+
+    @cached_property
+    def directions(self) -> Directions:
+        return Directions.of(self.fit, self.spec)
+
+    @cached_property
     def table(self) -> pd.DataFrame:
         blank, found = np.full(len(self.fit.shares), np.nan), self.uncertainty
         columns = {
             "label": [driver.label for driver in self.roles.drivers],
             "importance": self.fit.solution.importance,
             "share": self.fit.shares,
-            "direction": self.fit.direction,
+            "direction": self.directions.sign,
             "share_low": found.shares[0] if found else blank,
             "share_high": found.shares[1] if found else blank,
         }

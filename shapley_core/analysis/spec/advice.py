@@ -6,8 +6,31 @@ from pydantic import Field
 
 from shapley_core.common.record import Record
 
+Measure = Literal["mean", "top_box"]
+LevelKind = Literal["auto", "nps", "mean", "top_box"]
+BEST, REST = "best", "rest"
+
+
+class Focus(Record):
+    """Our brand or our department: the group whose own scores the advice is for."""
+
+    column: str
+    """Such as the brand. It need not be the column that is being compared."""
+    group: str
+    benchmark: str = BEST
+    """"best": the best rival on each driver. "rest": everyone else. Or the name of one rival."""
+
 
 class AdviceOptions(Record):
-    performance: Literal["mean", "top_box"] = "mean"
+    level: LevelKind = "auto"
+    """"auto": NPS for a 0–10 recommendation question, otherwise the mean."""
+    performance: Measure = "mean"
+    better: dict[str, Literal["higher", "lower"]] = Field(default_factory=dict)
+    """The better end of a driver's scale, where the user overrules the evidence."""
+    not_actionable: tuple[str, ...] = ()
+    """Drivers that keep their share, and are never advised on."""
+    focus: Focus | None = None
     what_if: dict[str, float] = Field(default_factory=dict)
     """The mean score that each moved driver is given."""
+    scenarios: dict[str, dict[str, float]] = Field(default_factory=dict)
+    """What-ifs kept under a name."""
