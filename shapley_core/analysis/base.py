@@ -9,21 +9,23 @@ from typing import Any, TypeVar, cast
 import numpy as np
 import pandas as pd
 
+from shapley_core.analysis import models
+from shapley_core.analysis.questions import scoring_questions
 from shapley_core.analysis.roles import MAX_CATEGORIES, MAX_MODEL_COLUMNS, Roles, Term
 from shapley_core.analysis.spec import MIN_TO_SHOW, FitSpec, Missing, Model
 from shapley_core.analysis.topline import Topline, persons
 from shapley_core.analysis.weights import capped, weights_of
+from shapley_core.common.questions import OpenQuestion
 from shapley_core.engine import moments
 from shapley_core.engine.game import Game
 from shapley_core.engine.kernels import Flags, Floats, Ints
-from shapley_core.errors import ChoiceError, DataError, LimitError
+from shapley_core.errors import DataError, LimitError
 from shapley_core.survey import Survey
 
 T = TypeVar("T")
 
 COMPLETE_ENOUGH = 0.7
 """`auto` keeps to complete rows while they are this part of those who answered the outcome."""
-MAX_LEVELS = 25
 MIN_BATTERY = 5
 """Fewer ratings than this are often all alike by chance, so they show no straight-lining."""
 
@@ -143,6 +145,8 @@ class Base:
     @classmethod
     def of(cls, source: Survey, spec: FitSpec) -> "Base":
         survey = source.prepare(spec)
+        if questions := scoring_questions(source, spec):
+            raise OpenQuestion(questions)
         roles = Roles.of(survey, spec)
         answered = np.array([term.answered() for term in roles.terms])
         weights = weights_of(survey, spec)
@@ -179,8 +183,9 @@ class Base:
         weights = weights[rows] / weights[rows].max()
         if spec.max_weight:
             weights = capped(weights, spec.max_weight)
-        columns, widths = _columns(roles.terms, rows)
-        model = _model(spec, roles.outcome, columns[-1], missing)
+        columns, widths = model_columns(roles.terms, rows)
+        levels = len(pd.unique(columns[-1][~np.isnan(columns[-1])]))
+        model = models.choose(spec.model, levels, roles.outcome.mention, missing)
         centre, spread = standardise(columns)
         held = len(roles.controls)
         game = Game(widths[held:-1], tuple(places for _, places in roles.groups))
@@ -253,8 +258,9 @@ def _require_pairs(terms: tuple[Term, ...], answered: Flags, least: int) -> None
         )
 
 
-def _columns(terms: tuple[Term, ...], rows: Ints) -> tuple[Floats, tuple[int, ...]]:
-    """The constant and each term's columns, and how many each takes."""
+def model_columns(terms: tuple[Term, ...], rows: Ints) -> tuple[Floats, tuple[int, ...]]:
+    """[column, row]: the constant and each term's columns, in their own units and with NaN for
+    blanks; and how many columns each term takes."""
     groups = {term.name: term.column.groups()[0][rows] for term in terms if term.categorical}
     levels = {name: np.unique(codes[codes >= 0]) for name, codes in groups.items()}
     for name, found in levels.items():
@@ -296,26 +302,3 @@ def standardise(columns: Floats) -> tuple[Floats, Floats]:
             column /= deviation
             centre[index], spread[index] = low + mean * (high - low), deviation * (high - low)
     return centre, spread
-
-
-def _model(spec: FitSpec, outcome: Term, scores: Floats, missing: Missing) -> Model:
-    levels = len(pd.unique(scores[~np.isnan(scores)]))
-    model = spec.model
-    if model == "auto":
-        model = "logistic" if levels == 2 else "linear"
-    if model == "logistic" and levels > 2:
-        raise ChoiceError(
-            f"A logistic model needs an outcome with two values, and {outcome.mention} has "
-            f"{levels:,}. Turn it into a top box, or choose the linear or ordinal model."
-        )
-    if model == "ordinal" and levels > MAX_LEVELS:
-        raise LimitError(
-            f"An ordinal model takes up to {MAX_LEVELS} outcome values, and {outcome.mention} has "
-            f"{levels:,}. Choose the linear model."
-        )
-    if model != "linear" and missing == "pairwise":
-        raise ChoiceError(
-            f"Pairwise deletion needs the linear model, and this one is {model}. "
-            "Choose EM, which also uses every answer."
-        )
-    return model

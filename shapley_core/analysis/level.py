@@ -1,18 +1,18 @@
 """How are we doing? The outcome as the client's topline gives it."""
 
-import re
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
 from shapley_core.analysis.actions import scores
+from shapley_core.analysis.numbers import number
 from shapley_core.analysis.roles import Term
 from shapley_core.analysis.spec.advice import LevelKind
 from shapley_core.analysis.topline import Mean
-from shapley_core.common.numbers import number
 from shapley_core.engine.kernels import Floats
 from shapley_core.errors import ChoiceError
+from shapley_core.survey import language
 
 PROMOTER, DETRACTOR = 9, 6
 
@@ -34,8 +34,7 @@ class Metric:
         if column.kind == "binary":
             return cls("percent", scores.ends(outcome))
         if asked == "auto":
-            words = f"{column.name} {column.label}"
-            recommends = re.search(r"recomm?[ae]nd|\bnps\b", words, re.I)
+            recommends = language.says("recommend", f"{column.name} {column.label}")
             asked = "nps" if recommends and "nps" in kinds(outcome) else "mean"
         if asked not in kinds(outcome):
             needs = (

@@ -8,10 +8,12 @@ import numpy as np
 import pandas as pd
 
 from shapley_core.analysis.spec import FitSpec
+from shapley_core.analysis.spec.modelling import Cut
 from shapley_core.common.words import listed
 from shapley_core.engine.kernels import Flags, Floats
 from shapley_core.errors import ChoiceError, DataError, LimitError
 from shapley_core.survey import Column, Preparation, Recode, Survey
+from shapley_core.survey.prepare.recodes import recoded
 
 MAX_DRIVERS = 200
 MAX_CATEGORIES = 100
@@ -52,6 +54,8 @@ class Roles:
     controls: tuple[Term, ...]
     themes: dict[str, tuple[int, ...]]
     """The named themes that have drivers, by the drivers' places."""
+    cut: Cut | None = None
+    """What makes the outcome a yes or no, whether it was asked of the role or of the column."""
 
     @classmethod
     def of(cls, survey: Survey, spec: FitSpec) -> "Roles":
@@ -74,7 +78,11 @@ class Roles:
 
         drivers = _told_apart(tuple(map(term, spec.drivers)))
         outcome = _outcome(survey, spec.outcome)
-        return cls(outcome, drivers, tuple(map(term, spec.controls)), _themes(survey, spec))
+        cut = spec.cut if spec.cut != Cut() else None
+        if cut:
+            outcome = replace(outcome, column=recoded(outcome.column, Recode(**dict(cut))))
+        controls = tuple(map(term, spec.controls))
+        return cls(outcome, drivers, controls, _themes(survey, spec), cut or _box(survey, spec))
 
     def labelled(self, labels: Mapping[str, str]) -> "Roles":
         """With the user's own wording for the columns that have one."""
@@ -84,7 +92,8 @@ class Roles:
             return replace(old, label=label) if label else old
 
         drivers = _told_apart(tuple(map(term, self.drivers)))
-        return Roles(term(self.outcome), drivers, tuple(map(term, self.controls)), self.themes)
+        controls = tuple(map(term, self.controls))
+        return replace(self, outcome=term(self.outcome), drivers=drivers, controls=controls)
 
     @property
     def terms(self) -> tuple[Term, ...]:
@@ -132,6 +141,16 @@ def _outcome(survey: Survey, name: str) -> Term:
     recode = Recode(order=(rarer.value, commoner.value), at_least=2)
     scored = survey.prepare(Preparation(recodes={column.name: recode}))[name]
     return Term(name, scored, f"{term.label}: {commoner.label}")
+
+
+def _box(survey: Survey, spec: FitSpec) -> Cut | None:
+    """The top or bottom box among the outcome's recodes."""
+    name = survey.resolve(spec.outcome or "")
+    for key, recode in spec.recodes.items():
+        if key in survey and survey.resolve(key) == name:
+            box = Cut(at_least=recode.at_least, at_most=recode.at_most)
+            return box if box != Cut() else None
+    return None
 
 
 def _one_role_each(survey: Survey, spec: FitSpec, outcome: str) -> None:

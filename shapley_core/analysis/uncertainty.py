@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import fdtrc
+from scipy.stats import false_discovery_control
 
-from shapley_core.analysis.fit import Fit, Resamples
+from shapley_core.analysis.fit import Fit
+from shapley_core.analysis.models.protocol import Resamples
 from shapley_core.engine import regression
 from shapley_core.engine.kernels import Flags, Floats, Ints
 
@@ -28,11 +30,9 @@ def leads(resampled: Floats) -> Flags:
 
 def false_discovery(p_values: Floats) -> Floats:
     """Benjamini and Hochberg's adjusted p-values. NaN is no test."""
-    tested = np.flatnonzero(~np.isnan(p_values))
-    order = tested[np.argsort(-p_values[tested])]
-    adjusted = p_values.copy()
-    ranks = np.arange(len(order), 0, -1)
-    adjusted[order] = np.minimum.accumulate(p_values[order] * len(order) / ranks)
+    tested, adjusted = ~np.isnan(p_values), p_values.copy()
+    if tested.any():
+        adjusted[tested] = false_discovery_control(p_values[tested].clip(0, 1))
     return adjusted
 
 

@@ -1,18 +1,18 @@
 """Which way is better: for the outcome, and for each driver. Every screen and slide uses this."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
 
 from shapley_core.analysis.diagnostics.links import CLEAR, Links
 from shapley_core.analysis.fit import Fit
+from shapley_core.analysis.roles import Term
 from shapley_core.analysis.spec import Spec
 from shapley_core.engine.kernels import Flags, Ints
+from shapley_core.survey import language
 
 _TURNED = 1.96
 """The standard errors by which a link must run against the scale for its score to be turned."""
-_BAD_OUTCOME = re.compile(r"churn|detract|attrition|cancel|\bquit|\bleav|\bleft\b|switch", re.I)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,16 +54,18 @@ class Directions:
 
 def _lower_is_better(fit: Fit, spec: Spec, links: Links) -> bool:
     """As the user says. Otherwise yes for a bottom box such as detractors, and for an outcome that
-    nearly all the ratings run against. With few ratings, its wording must agree ("Churned")."""
+    nearly all the plainly worded ratings run against. With few of those, its wording decides."""
     if spec.lower_is_better is not None:
         return spec.lower_is_better
     roles = fit.base.roles
-    recode = spec.recode(roles.outcome.column.name)
-    if recode.at_most is not None and recode.at_least is None:
+    if roles.cut and roles.cut.at_least is None:
         return True
-    ratings = np.array([term.column.kind == "scale" for term in roles.drivers])
-    against = links.alone[ratings & (np.abs(links.alone) > 2.5)] < 0
+    plain = [term.column.kind == "scale" and not _says("negative", term) for term in roles.drivers]
+    against = links.alone[(np.abs(links.alone) > 2.5) & plain] < 0
     if len(against) >= 2:
         return bool(against.mean() > 0.7)
-    outcome = roles.outcome
-    return bool(_BAD_OUTCOME.search(f"{outcome.name} {outcome.label}") and against.all())
+    return _says("bad_outcome", roles.outcome) and bool(against.all())
+
+
+def _says(topic: str, term: Term) -> bool:
+    return language.says(topic, f"{term.name} {term.label}")

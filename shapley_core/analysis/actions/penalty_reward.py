@@ -9,7 +9,8 @@ from scipy.special import ndtr
 
 from shapley_core.analysis.actions import priorities
 from shapley_core.analysis.base import standardise
-from shapley_core.analysis.fit import Fit, estimator
+from shapley_core.analysis.fit import Fit
+from shapley_core.analysis.models.sample import estimator
 from shapley_core.analysis.uncertainty import LEVEL, false_discovery, interval
 from shapley_core.common import progress
 from shapley_core.engine import pool, regression

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from shapley_core.analysis.numbers import number
 from shapley_core.analysis.roles import Term
 from shapley_core.analysis.spec.advice import Measure
-from shapley_core.common.numbers import number
 from shapley_core.engine.kernels import Floats
 
 

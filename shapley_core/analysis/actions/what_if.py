@@ -11,8 +11,8 @@ import numpy as np
 from scipy.special import ndtri
 
 from shapley_core.analysis.actions import priorities
-from shapley_core.analysis.base import MAX_LEVELS
 from shapley_core.analysis.fit import Fit
+from shapley_core.analysis.models.ordinal import MAX_LEVELS
 from shapley_core.analysis.uncertainty import ENDS
 from shapley_core.engine import logit, pool, regression
 from shapley_core.engine.kernels import Floats

@@ -145,7 +145,7 @@ class _Checks:
                 f"The base is worth only {rows / columns:.1f} respondents per driver, too few for "
                 f"steady shares: ten is wise. {chance}"
             )
-        elif base.model == "logistic" and rarer < 3 * columns:
+        elif rarer < self.fit.kind.rarer_per_column * columns:
             yield Finding(
                 f"Only {rarer} gave the rarer answer to {self.outcome.mention}, too few per driver "
                 f"for steady shares. {chance}"
@@ -304,10 +304,7 @@ class _Checks:
             )
 
     def separation(self) -> Iterator[Finding]:
-        if self.fit.logit is None:
-            return
-        columns = self.fit.logit.model.separating()
-        terms = self.those(np.logical_or.reduceat(columns[self.base.fixed :], self.first))
+        terms = self.those(self.fit.separating())
         if terms:
             yield Finding(
                 f"Separation: answers to {mentions(terms)} predict some outcomes perfectly. The "

@@ -12,13 +12,24 @@ Missing = Literal["listwise", "em", "pairwise"]
 MAX_RESAMPLES = 20_000
 
 
+class Cut(Record):
+    """Makes the outcome a yes or no: promoters are `at_least=9`, and detractors `at_most=6`."""
+
+    at_least: float | None = None
+    at_most: float | None = None
+
+
 class Modelling(Record):
     outcome: str | None = None
+    cut: Cut | None = None
+    """It belongs to the outcome's role: the same column as a driver keeps its whole scale."""
     drivers: tuple[str, ...] = ()
     weight: str | None = None
     controls: tuple[str, ...] = ()
     categorical: tuple[str, ...] = ()
     themes: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    routed: dict[str, bool] = Field(default_factory=dict)
+    """Whether a driver's blanks are people who were not asked it. Otherwise: by the evidence."""
     respondent: str | None = None
     model: Literal["auto"] | Model = "auto"
     missing: Literal["auto"] | Missing = "auto"
