@@ -3,23 +3,30 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from shapley_core.errors import ShapleyError
-
 if TYPE_CHECKING:
     from shapley_core.analysis.api import analyze, compare
     from shapley_core.analysis.result import Result
     from shapley_core.analysis.segments.comparison import Comparison
-    from shapley_core.analysis.spec import Spec
-    from shapley_core.analysis.study.saved import load_analysis
+    from shapley_core.analysis.spec import Cut, Focus, Spec
+    from shapley_core.analysis.study.saved import load_analysis, load_study
+    from shapley_core.analysis.suggest import suggest
     from shapley_core.analysis.worked import shapley_values
+    from shapley_core.common.questions import OpenQuestion
+    from shapley_core.errors import ShapleyError
     from shapley_core.report.exports import export
-    from shapley_core.survey import Survey, add_wave, find_grid, read_survey
+    from shapley_core.survey import Groups, Range, Stack, Survey, add_wave, find_grid, read_survey
 
 __all__ = [
     "Comparison",
+    "Cut",
+    "Focus",
+    "Groups",
+    "OpenQuestion",
+    "Range",
     "Result",
     "ShapleyError",
     "Spec",
+    "Stack",
     "Survey",
     "add_wave",
     "analyze",
@@ -27,10 +34,21 @@ __all__ = [
     "export",
     "find_grid",
     "load_analysis",
+    "load_study",
     "read_survey",
     "shapley_values",
+    "suggest",
 ]
-_HOMES = ("survey", "analysis.api", "analysis.worked", "analysis.study.saved", "report.exports")
+_HOMES = (
+    "errors",
+    "common.questions",
+    "survey",
+    "analysis.api",
+    "analysis.suggest",
+    "analysis.worked",
+    "analysis.study.saved",
+    "report.exports",
+)
 
 
 def __getattr__(name: str) -> Any:

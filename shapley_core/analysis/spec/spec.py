@@ -10,11 +10,13 @@ from shapley_core.analysis.spec.presentation import Presentation
 from shapley_core.analysis.spec.segments import Segments
 from shapley_core.survey.prepare.preparation import Preparation
 from shapley_core.survey.prepare.recodes import Recode
+from shapley_core.survey.prepare.stacking import BRAND
 
 # The Spec's fields that hold one column, several, and a value for each of several.
 _ONE = ("outcome", "weight", "respondent")
-_MANY = ("drivers", "controls", "categorical")
-_KEYED = ("recodes", "filters", "what_if", "labels")
+_MANY = ("drivers", "controls", "categorical", "not_actionable")
+_KEYED = ("recodes", "groups", "filters", "labels", "routed", "better", "what_if")
+_OF_DRIVERS = ("drivers", "themes", "not_actionable", "routed", "better", "what_if", "scenarios")
 
 
 class FitSpec(Preparation, Modelling):
@@ -52,6 +54,21 @@ class Spec(FitSpec, Presentation):
             fields = fields | {"labels": {**fields.get("labels", {}), **labels}}
         return fields | {"recodes": recodes}
 
+    @model_validator(mode="before")
+    @classmethod
+    def _hold_brand(cls, fields: Any) -> Any:
+        """Unless `controls` is given, a stacked grid holds its brand constant."""
+        if not isinstance(fields, dict) or "controls" in fields or not fields.get("stack"):
+            return fields
+        drivers = fields.get("drivers")
+        is_driver = isinstance(drivers, Collection) and BRAND in drivers
+        return fields if is_driver else fields | {"controls": (BRAND,)}
+
+    def with_brand_held(self) -> Self:
+        """Big brands lead on every attribute, so a stacked grid compares within brands."""
+        taken = (self.outcome, *self.drivers, *self.controls)
+        return self if BRAND in taken else self.with_(controls=(*self.controls, BRAND))
+
     @property
     def preparation(self) -> Preparation:
         return self.part(Preparation)
@@ -77,6 +94,7 @@ class Spec(FitSpec, Presentation):
             *(getattr(self, field) for field in _ONE),
             *(name for field in (*_MANY, *_KEYED) for name in getattr(self, field)),
             self.segments.by if self.segments else None,
+            self.focus.column if self.focus else None,
             *(item for items in self.averages.values() for item in items),
         )
         return [name for name in dict.fromkeys(names) if name is not None]
@@ -92,13 +110,18 @@ class Spec(FitSpec, Presentation):
         broken = {name for name, items in self.averages.items() if len(averages[name]) < len(items)}
         names = {**names, **dict.fromkeys(broken)}
         by = those([self.segments.by] if self.segments else [])
+        column = those([self.focus.column] if self.focus else [])
+
+        def keyed(entries: Mapping[str, Any]) -> dict[str, Any]:
+            return {new: value for name, value in entries.items() for new in those([name])}
+
+        scenarios = {name: keyed(targets) for name, targets in self.scenarios.items()}
         return self.with_(
+            focus=self.focus.with_(column=column[0]) if self.focus and column else None,
+            scenarios={name: targets for name, targets in scenarios.items() if targets},
+            **{field: keyed(getattr(self, field)) for field in _KEYED},
             **{field: names.get(getattr(self, field), getattr(self, field)) for field in _ONE},
             **{field: those(getattr(self, field)) for field in _MANY},
-            **{
-                field: {new: v for name, v in getattr(self, field).items() for new in those([name])}
-                for field in _KEYED
-            },
             averages={name: items for name, items in averages.items() if name not in broken},
             themes={theme: kept for theme, items in self.themes.items() if (kept := those(items))},
             segments=self.segments.with_(by=by[0]) if self.segments and by else None,
@@ -107,4 +130,4 @@ class Spec(FitSpec, Presentation):
     def without(self, drivers: Collection[str]) -> Self:
         """A copy in which these are no longer drivers. Their recodes stay."""
         gone = self.renamed(dict.fromkeys(drivers))
-        return self.with_(drivers=gone.drivers, themes=gone.themes, what_if=gone.what_if)
+        return self.with_(**{field: getattr(gone, field) for field in _OF_DRIVERS})

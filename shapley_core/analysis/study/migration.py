@@ -8,11 +8,20 @@ Content = dict[str, Any]
 
 
 def _from_1(content: Content) -> Content:
-    """Version 1 held one analysis, under `spec`."""
+    """Version 1 held one analysis, under `spec`, and kept the outcome's cut with its recode."""
+    spec = {"controls": [], **content["spec"]}
+    recodes = dict(spec.get("recodes", {}))
+    if recode := dict(recodes.get(spec.get("outcome"), {})):
+        cut = {end: recode.pop(end, None) for end in ("at_least", "at_most")}
+        averaged = any(spec["outcome"] in items for items in spec.get("averages", {}).values())
+        if any(score is not None for score in cut.values()) and not averaged:
+            spec |= {"cut": cut, "recodes": recodes | {spec["outcome"]: recode}}
+    if segments := spec.get("segments"):
+        spec["segments"] = {"period": "quarter", **segments}
     return {
         "version": 2,
         "preparation": {},
-        "analyses": [content["spec"]],
+        "analyses": [spec],
         "active": 0,
         "columns": content["columns"],
     }

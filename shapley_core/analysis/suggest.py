@@ -1,0 +1,193 @@
+"""The likely outcome, drivers and weight of a survey, from its wording and its structure."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from shapley_core.analysis.roles import MAX_DRIVERS
+from shapley_core.analysis.spec import Spec
+from shapley_core.errors import ShapleyError
+from shapley_core.survey import Column, Source, Survey, find_grid, language, read_survey
+
+# How strongly a column claims to be the outcome.
+INDEX, NPS, OVERALL, RECOMMEND, WORDED, ALONE = 6, 5, 4, 3, 2, 1
+
+_MOST_OUTCOMES = 3
+_MOST_TRIED = 12
+_MOST_ROWS = 4000
+_LEAST_PEOPLE = 25
+_LEAST_DRIVERS = 3
+_LEAST_ANSWERED = 0.4
+"""The part of the outcome's respondents who must have answered a driver."""
+_TWIN = 0.88
+_LEAST_LINK = 0.12
+_LEAST_FIT = {ALONE: 0.2, WORDED: 0.15}
+"""The adjusted R² that a weak claim needs. A plain one needs 0.05."""
+_MOST_INDEX_ITEMS = 6
+_BODY_WEIGHT = (30, 300)
+
+
+def suggest(survey: Source) -> Spec:
+    """The analysis that a researcher would most likely run. Its `outcome` is None if unsure.
+
+    >>> import shapley_core as sc
+    >>> spec = sc.suggest("assets/samples/airline.csv")
+    >>> spec.outcome, len(spec.drivers), spec.weight
+    ('Overall rating', 12, 'Weight')
+    """
+    return next(iter(suggestions(read_survey(survey))), Spec())
+
+
+def suggestions(survey: Survey) -> list[Spec]:
+    """An analysis for each likely outcome, the best first. A brand grid comes stacked."""
+    if stack := find_grid(survey):
+        try:
+            if found := _Questionnaire(survey, Spec(stack=stack)).analyses():
+                return found
+        except ShapleyError:
+            pass
+    return _Questionnaire(survey, Spec()).analyses()
+
+
+@dataclass(frozen=True)
+class _Outcome:
+    name: str
+    claim: int
+    items: tuple[str, ...]
+    """The columns that it is the average of, or itself."""
+
+
+class _Questionnaire:
+    def __init__(self, source: Survey, spec: Spec) -> None:
+        self.spec, self.survey = spec.with_(read=source.read), source.prepare(spec)
+        self.ratings = {
+            name: column
+            for name in (spec.stack.questions if spec.stack else source.names)
+            if _is_rating(column := self.survey[name])
+        }
+
+    @cached_property
+    def sets(self) -> list[list[str]]:
+        """Each battery, and the other ratings that share a scale."""
+        found: dict[object, list[str]] = {}
+        for name, column in self.ratings.items():
+            found.setdefault(column.battery or (column.kind, column.scale), []).append(name)
+        return list(found.values())
+
+    @cached_property
+    def scores(self) -> pd.DataFrame:
+        rows = np.random.default_rng(0).permutation(self.survey.n_rows)[:_MOST_ROWS]
+        return pd.DataFrame({name: one.scores()[rows] for name, one in self.ratings.items()})
+
+    @cached_property
+    def outcomes(self) -> list[_Outcome]:
+        found = [outcome for members in self.sets for outcome in self._outcomes_in(members)]
+        return sorted(found, key=lambda one: (-one.claim, -_points(self.ratings[one.items[0]])))
+
+    def _outcomes_in(self, members: list[str]) -> Iterator[_Outcome]:
+        """Wording that most of a set shares, as in "Satisfaction with…", singles nothing out."""
+        columns = [self.ratings[name] for name in members]
+        claims = [_claim(column) for column in columns]
+        stem = columns[0].battery
+        short = len(members) <= _MOST_INDEX_ITEMS and len(self.sets) > 1
+        if stem and short and max(claims) > WORDED and language.is_only("outcome", stem):
+            yield _Outcome(f"{stem} index", INDEX, tuple(members))
+        for name, claim in zip(members, claims, strict=True):
+            if len(members) == 1 or claims.count(claim) <= max(len(members) // 3, 1 + (not stem)):
+                yield from [_Outcome(name, claim, (name,))] * (claim > ALONE or len(members) == 1)
+
+    def analyses(self) -> list[Spec]:
+        found = []
+        for outcome in self.outcomes[:_MOST_TRIED]:
+            y = self.scores[list(outcome.items)].mean(axis=1).dropna()
+            drivers = self._drivers(outcome, y)
+            if len(y) >= _LEAST_PEOPLE and len(drivers) >= _LEAST_DRIVERS:
+                fit = _adjusted_r2(self.scores.loc[y.index, drivers], y)
+                if fit >= _LEAST_FIT.get(outcome.claim, 0.05):
+                    found.append((outcome, drivers, fit))
+        found.sort(key=lambda one: (-one[0].claim, -one[2] * (one[0].claim <= WORDED)))
+        if len(found) > 1 and found[0][0].claim == ALONE and not self.spec.stack:
+            return []  # Nothing says which of several it is.
+        return [self._spec(outcome, drivers) for outcome, drivers, _ in found[:_MOST_OUTCOMES]]
+
+    def _drivers(self, outcome: _Outcome, y: "pd.Series[float]") -> list[str]:
+        """The sets that go with the outcome, without its twins or the other outcomes."""
+        others = {name for one in self.outcomes if one.claim > ALONE for name in one.items}
+        scores = self.scores.loc[y.index]
+        answered = scores.columns[(scores.count() >= _LEAST_ANSWERED * len(y)) & (scores.std() > 0)]
+        link = scores[answered].corrwith(y).abs() if y.std() > 0 else pd.Series(dtype=float)
+        usable = set(link.index[link < _TWIN]) - others - set(outcome.items)
+        linked = []
+        for members in self.sets:
+            first, kept = self.ratings[members[0]], [name for name in members if name in usable]
+            is_ticks = first.kind == "binary" and not self.spec.stack
+            is_stated = language.says("importance", first.battery or "")
+            if len(kept) >= (2 if first.battery else _LEAST_DRIVERS) and not (
+                is_ticks or is_stated
+            ):
+                linked.append((kept, float(link[kept].mean())))
+        best = max((strength for _, strength in linked), default=0)
+        least = max(best / 2, min(_LEAST_LINK, best))
+        return [name for kept, strength in linked if strength >= least for name in kept][
+            :MAX_DRIVERS
+        ]
+
+    def _spec(self, outcome: _Outcome, drivers: list[str]) -> Spec:
+        spec = self.spec.with_(outcome=outcome.name, drivers=drivers, weight=_weight(self.survey))
+        if outcome.claim < INDEX:
+            return spec
+        batteries = self.survey.batteries.items()
+        themes = {
+            stem: kept for stem, items in batteries if (kept := [i for i in items if i in drivers])
+        }
+        return spec.with_(
+            averages={outcome.name: outcome.items}, themes=themes if len(themes) > 1 else {}
+        )
+
+
+def _is_rating(column: Column) -> bool:
+    if column.kind not in ("scale", "binary", "number") or column.scale is None:
+        return False
+    wording = column.short_label
+    is_fact = any(language.says(topic, wording) for topic in ("demographic", "quantity", "period"))
+    return bool(column.battery or not is_fact or len(wording.split()) > 6 or _claim(column) > ALONE)
+
+
+def _points(column: Column) -> float:
+    low, high = column.scale or (0, 0)
+    return high - low + 1
+
+
+def _claim(column: Column) -> int:
+    """From the item's own wording, and for a column on its own its name too."""
+    wording = column.short_label if column.battery else f"{column.label} {column.name}"
+    if language.says("recommend", wording):
+        return NPS if _points(column) >= 10 else RECOMMEND
+    opening = (column.short_label.split() or [""])[0]
+    if language.says("overall", wording) or language.is_only("overall_word", opening):
+        return OVERALL
+    return WORDED if language.says("outcome", wording) else ALONE
+
+
+def _adjusted_r2(drivers: pd.DataFrame, y: "pd.Series[float]") -> float:
+    """Rough, with blanks at the mean: it only has to tell a link from none."""
+    x, centred = (drivers - drivers.mean()).fillna(0).to_numpy(), (y - y.mean()).to_numpy()
+    left = centred - x @ np.linalg.lstsq(x, centred)[0]
+    freedom = len(y) - x.shape[1] - 1
+    return (
+        1 - float(left @ left / (centred @ centred)) * (len(y) - 1) / freedom if freedom > 0 else 0
+    )
+
+
+def _weight(survey: Survey) -> str | None:
+    """A column named as a weight that holds fractions, and is not the respondents' own weight."""
+    for name in survey.names:
+        if language.says("weight", name) and survey[name].kind == "number":
+            weights = survey[name].scores()
+            if (weights >= 0).all() and (weights % 1).any():
+                if not _BODY_WEIGHT[0] < weights.mean() < _BODY_WEIGHT[1]:
+                    return name
+    return None
