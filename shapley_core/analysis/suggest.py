@@ -187,7 +187,7 @@ def _weight(survey: Survey) -> str | None:
     for name in survey.names:
         if language.says("weight", name) and survey[name].kind == "number":
             weights = survey[name].scores()
-            if (weights >= 0).all() and (weights % 1).any():
-                if not _BODY_WEIGHT[0] < weights.mean() < _BODY_WEIGHT[1]:
-                    return name
+            is_body = _BODY_WEIGHT[0] < weights.mean() < _BODY_WEIGHT[1]
+            if (weights >= 0).all() and (weights % 1).any() and not is_body:
+                return name
     return None
