@@ -16,7 +16,8 @@ import pytest
 import xlsxwriter
 
 import shapley_core as sc
-from shapley_core.analysis import base, roles, spec
+from shapley_core.analysis import roles, spec
+from shapley_core.analysis.models import ordinal
 from shapley_core.analysis.segments import comparison
 from shapley_core.analysis.study import saved
 from shapley_core.common import limits
@@ -190,7 +191,7 @@ CHOICES = {
     too_many_drivers: roles.MAX_DRIVERS,
     an_id_as_categories: roles.MAX_CATEGORIES,
     too_many_model_columns: roles.MAX_MODEL_COLUMNS,
-    too_many_ordinal_levels: base.MAX_LEVELS,
+    too_many_ordinal_levels: ordinal.MAX_LEVELS,
     too_many_resamples: spec.MAX_RESAMPLES,
     too_many_groups: comparison.MAX_GROUPS,
     too_many_rows_in_two_waves: limits.MAX_ROWS,

@@ -11,11 +11,10 @@ import traceback
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, nullcontext
 from importlib import import_module
-from typing import Any
 
 import streamlit as st
-from starlette.formparsers import MultiPartParser
-from streamlit import net_util, runtime
+
+from shapley_core.ui.server import starlette_internals, streamlit_internals
 
 # In the order in which a visitor comes to need them.
 HEAVY_MODULES = (
@@ -26,8 +25,6 @@ HEAVY_MODULES = (
     "shapley_core.ui.widgets.exhibits",
     "shapley_core.report.deck",
 )
-# Where Streamlit logs an error raised by a screen, and by a download.
-ERROR_LOGGERS = ("streamlit.error_util", "streamlit.runtime.backend_operation_handler")
 SWEEP_SECONDS = 60
 
 _importing = threading.Event()
@@ -36,12 +33,10 @@ _turn = threading.Lock()
 
 @asynccontextmanager
 async def lifespan(_app: st.App) -> AsyncIterator[None]:
-    # No limit. By default an upload of over 1 MB passes through a temporary file.
-    MultiPartParser.spool_max_size = 0
-    # Any web page can try to connect, and Streamlit would then ask the internet for this machine's
-    # address, to see whether the page came from there.
-    vars(net_util).update(get_internal_ip=lambda: None, get_external_ip=lambda: None)
-    for name in ERROR_LOGGERS:
+    streamlit_internals.check()
+    starlette_internals.keep_uploads_in_memory()
+    streamlit_internals.never_look_up_own_address()
+    for name in streamlit_internals.ERROR_LOGGERS:
         logging.getLogger(name).addFilter(_without_message)
     _importing.set()
     threading.Thread(target=_warm_up, name="warm-up", daemon=True).start()
@@ -79,19 +74,10 @@ def _warm_up() -> None:
 
 
 async def _sweep() -> None:
-    """Free the sessions whose time is up, and with them their uploads and results.
-
-    Streamlit drops an expired session only when another visitor disconnects, and its message loop
-    holds on to the last session that it served, so the day's last survey would stay in memory
-    overnight. It has no public call for this.
-    """
-    sessions: Any = runtime.get_instance()._session_mgr
+    """Free the sessions whose time is up, and with them their uploads and results."""
     while True:
         await asyncio.sleep(min(SWEEP_SECONDS, st.get_option("server.disconnectedSessionTTL")))
-        for _, expired in sessions._session_storage._cache.expire():
-            expired.session.shutdown()
-            expired.session.session_state.clear()
-            expired.session._fragment_storage.clear()
+        streamlit_internals.end_expired_sessions()
         gc.collect()
         _return_memory()
 

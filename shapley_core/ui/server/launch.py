@@ -21,7 +21,8 @@ def launch(port: int | None, open_browser: bool) -> int:
     the STREAMLIT_* variables, so the private settings hold in any folder.
     """
     import click
-    from streamlit.web.cli import main as streamlit
+
+    from shapley_core.ui.server.streamlit_internals import run_command
 
     address = os.environ.get("STREAMLIT_SERVER_ADDRESS") or LOOPBACK
     port = choose_port(address, port if port is not None else _port_from_environment())
@@ -32,7 +33,7 @@ def launch(port: int | None, open_browser: bool) -> int:
     threading.Thread(target=_announce, args=(host, port, open_browser), daemon=True).start()
     options = [f"--server.port={port}", "--logger.hideWelcomeMessage=true"]
     try:
-        streamlit(["run", str(APP / "app.py"), *options], standalone_mode=False)
+        run_command(["run", str(APP / "app.py"), *options])
     except click.ClickException as error:
         raise ChoiceError(error.format_message()) from None
     except click.Abort:

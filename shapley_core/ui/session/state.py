@@ -26,6 +26,10 @@ def work() -> Work:
     return cast(Work, st.session_state["work"])
 
 
+def go_on_with(earlier: Work) -> None:
+    st.session_state["work"] = earlier
+
+
 def source() -> Source | None:
     """The survey with the files behind it, or None before there is one."""
     return work().now.source

@@ -72,6 +72,10 @@ class Work:
     def end_step(self) -> None:
         self._step_is_open = False
 
+    def clear(self) -> None:
+        """Forget everything, with no way back."""
+        vars(self).update(vars(Work(uploads=self.uploads + 1)))
+
     def undo(self) -> None:
         self._travel(self.past, self.future)
 

@@ -1,22 +1,84 @@
-"""What every screen has around it."""
+"""What every screen has around it: undo, redo, closing the survey, and passing messages."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.resources import files
 
 import streamlit as st
 
-from shapley_core.ui.session import state
+from shapley_core.ui.session import state, tab
+from shapley_core.ui.session.work import Work
 from shapley_core.ui.widgets.refusals import shown_here
 from shapley_core.ui.widgets.text import plain
+
+_KEYS = (files(__package__) / "undo_keys.js").read_text("utf-8")
 
 
 @contextmanager
 def around_screen() -> Iterator[None]:
+    with st.container(key="unseen"):
+        tab.resume()
+        st.components.v2.component("undo_keys", js=_KEYS)(key="undo-keys", height=0)
     work = state.work()
+    drawn = _in_bar(work)
     try:
-        with shown_here():
+        with st.container(key="app-bar", horizontal=True, vertical_alignment="center", gap=None):
+            _bar(work)
+        _say_if_lost()
+        _show_notices(work)
+        with shown_here("screen"):
             yield
-        while work.notices:
-            st.toast(plain(work.notices.pop(0)))
+        if _in_bar(work) != drawn:
+            st.rerun()
+        _show_notices(work)
     finally:
         work.end_step()
+
+
+def _in_bar(work: Work) -> object:
+    """All that the bar shows. A screen can change it after the bar is drawn, as a drop does."""
+    outcomes = [spec.outcome for spec in work.now.study.analyses]
+    return work.now.source, bool(work.past), bool(work.future), outcomes[1:] and outcomes
+
+
+def _bar(work: Work) -> None:
+    if work.now.source is None and not work.future:
+        return
+    for name, keys, steps, go in (
+        ("Undo", "Ctrl+Z", work.past, work.undo),
+        ("Redo", "Ctrl+Y", work.future, work.redo),
+    ):
+        st.button(
+            name,
+            key=name.lower(),
+            icon=f":material/{name.lower()}:",
+            type="tertiary",
+            help=f"{name} ({keys})",
+            disabled=not steps,
+            on_click=go,
+        )
+    with st.popover("Close", icon=":material/close:", type="tertiary", key="close"):
+        st.write(
+            "This takes the survey and your choices out of memory, and cannot be undone. "
+            "To keep the choices, first save the analysis on the Export screen."
+        )
+        if st.button("Close the survey", type="primary"):
+            tab.close_survey()
+            st.switch_page("pages/data.py")
+
+
+def _say_if_lost() -> None:
+    with st.container(key="lost"):
+        if state.draft(tab.Lost).survey:
+            st.warning(
+                "**Your earlier work is gone.** It was held in memory only, and the app was "
+                "restarted or this tab was away too long. Open the survey again; a saved analysis "
+                "brings your choices back.",
+                icon=":material/history:",
+            )
+
+
+def _show_notices(work: Work) -> None:
+    while work.notices:
+        st.toast(plain(work.notices[0]), duration="long")
+        del work.notices[0]

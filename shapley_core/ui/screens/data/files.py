@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from shapley_core.analysis.study.study import Study
 from shapley_core.common.limits import MB
@@ -11,6 +10,7 @@ from shapley_core.errors import ShapleyError
 from shapley_core.survey import ReadOptions, Survey
 from shapley_core.ui.screens.data.kept_choices import carried
 from shapley_core.ui.screens.data.samples import SAMPLES, Sample
+from shapley_core.ui.server.streamlit_internals import release_upload
 from shapley_core.ui.session import state
 from shapley_core.ui.session.source import File, Source
 from shapley_core.ui.widgets.text import plain
@@ -89,9 +89,7 @@ def uploaded(
     if upload is None:
         return None
     held.uploads += 1
-    # Streamlit would otherwise hold every file ever uploaded until the visitor leaves.
-    if context := get_script_run_ctx():
-        context.uploaded_file_mgr.remove_file(context.session_id, upload.file_id)  # type: ignore[attr-defined]
+    release_upload(upload.file_id)
     return File(upload.name, upload.getvalue())
 
 

@@ -3,10 +3,11 @@
 import streamlit as st
 
 from shapley_core.analysis.actions.priorities import top_box
+from shapley_core.analysis.models import MODELS
 from shapley_core.ui.session import state
 from shapley_core.ui.widgets.spec_inputs import bound
 
-_MODELS = {"auto": "Automatic", "linear": "Linear", "logistic": "Logistic", "ordinal": "Ordinal"}
+_MODELS = {"auto": "Automatic"} | {name: kind.title for name, kind in MODELS.items()}
 _MISSING = {
     "auto": "Automatic",
     "listwise": "Complete rows only",
@@ -54,7 +55,7 @@ def outcome_box() -> None:
 
 def method() -> None:
     spec = state.spec()
-    with st.expander("Method"):
+    with st.expander("Method", key="method"):
         left, right = st.columns(2)
         left.selectbox(
             "Model",

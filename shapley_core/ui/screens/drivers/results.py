@@ -54,7 +54,7 @@ def facts(result: Result) -> None:
     if base.spec.stack:
         rows = f"{base.n:,} stacked rows from {base.people:,} people"
     st.container(key="facts").markdown(
-        f":small[{rows} · **{name} = {result.r2:.2f}** · {result.model.capitalize()} model]",
+        f":small[{rows} · **{name} = {result.r2:.2f}** · {result.fit.kind.title} model]",
         help="R² is the part of the outcome’s variation that the drivers explain. Rows are left "
         "out for blank answers or by a filter: see “Who is in the base” below.",
     )

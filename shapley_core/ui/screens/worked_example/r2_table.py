@@ -43,7 +43,20 @@ class Example:
     table: dict[Model, float] = field(default_factory=lambda: resized({}, 3))
     labels: Mapping[str, str] = field(default_factory=dict)
     """Each letter's wording, where the table came from an analysis."""
-    source: str = ""
+    outcome: str = ""
+    remarks: str = ""
+    loaded: Mapping[Model, float] = field(default_factory=dict)
+    """The table as it came from the analysis."""
+
+    @property
+    def source(self) -> str:
+        """Where the numbers came from, and whether they still are the analysis's own."""
+        if self.table != self.loaded:
+            return (
+                f"You have changed these values, so they are no longer those of “{self.outcome}”. "
+                "Your analysis is untouched."
+            )
+        return f"Loaded from your analysis of “{self.outcome}”. {self.remarks}".strip()
 
     @property
     def letters(self) -> Model:
@@ -55,9 +68,9 @@ class Example:
         return {tuple(names.get(x, x) for x in model): r2 for model, r2 in self.table.items()}
 
     def reset(self) -> None:
-        self.table, self.labels, self.source = resized({}, 3), {}, ""
+        self.table, self.labels = resized({}, 3), {}
 
-    def load(self, table: Table, source: str) -> None:
+    def load(self, table: Table, outcome: str, remarks: str) -> None:
         names = max(table, key=len)
         self.labels = dict(zip(ascii_uppercase, names, strict=False))
         by_set = {frozenset(model): r2 for model, r2 in table.items()}
@@ -65,12 +78,12 @@ class Example:
             model: by_set[frozenset(map(self.labels.__getitem__, model))]
             for model in models(len(names))
         }
-        self.source = source
+        self.loaded, self.outcome, self.remarks = dict(self.table), outcome, remarks
 
 
 def edited_example() -> Example:
     """Show the controls, and return the visitor's example. A new survey starts it afresh."""
-    example = state.memo("worked example", None, Example)
+    example = state.draft(Example)
     _toolbar(example)
     if example.labels:
         st.caption(plain(example.source))
@@ -113,14 +126,14 @@ def _load_own(example: Example) -> None:
             f"On the Drivers screen, choose an outcome and 2 to {MAX_PREDICTORS} drivers, and then "
             f"come back here. You have {len(chosen) or 'none'} at the moment."
         )
-    source = ["Loaded from your analysis."]
-    if result.model != "linear":
-        source.append(f"Its model is {result.model}, so these are McFadden's R² values.")
+    source, kind = [], result.fit.kind
+    if kind.fit_name != "R²":
+        source.append(f"Its model is {kind.phrase}, so these are {kind.fit_name} values.")
     if result.spec.controls:
         source.append("Its controls are in every model, so even “None” has an R².")
     if result.spec.themes:
         source.append("Themes are left aside, so the shares can differ from the Drivers screen's.")
-    example.load(result.r2_table(), " ".join(source))
+    example.load(result.r2_table(), result.roles.outcome.label, " ".join(source))
 
 
 def _r2_input(example: Example, model: Model) -> None:

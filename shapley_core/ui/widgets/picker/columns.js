@@ -20,6 +20,14 @@ class Catalogue {
       search: `${batteries[battery]?.search ?? ""} ${searchable(`${label} ${name}`)}`,
     }));
     this.byName = new Map(this.columns.map((column) => [column.name, column]));
+    this.differsAt = differences([...stems, ...this.columns.map((column) => column.label)]);
+  }
+
+  // For a chip: the label without an opening that others share.
+  brief(name) {
+    const { label } = this.get(name);
+    const from = this.differsAt.get(label);
+    return from ? `… ${label.slice(from)}` : label;
   }
 
   // A saved analysis may name a column that this file lacks. It can still be seen and removed.
@@ -84,7 +92,7 @@ class ColumnList {
 
   // Work out the rows for the search and the folds, and where each of them starts.
   arrange() {
-    const words = searchable(this.search.value).split(/\s+/).filter(Boolean);
+    const words = (this.words = searchable(this.search.value).split(/\s+/).filter(Boolean));
     const groups = new Map();
     const aside = [];
     this.matches = 0;
@@ -119,11 +127,12 @@ class ColumnList {
     let top = 0;
     for (const row of this.rows) {
       const inBattery = Boolean(row.parent && !row.parent.group.aside);
-      row.text = row.group?.stem ?? row.column.label;
+      const wording = row.group?.stem ?? row.column.label;
+      row.text = excerpt(wording, this.catalogue.differsAt.get(wording) ?? 0, words);
       if (!inBattery && row.column?.battery) row.text += ` (${row.column.battery.stem})`;
       const room = listWidth - (row.parent || row.group ? 52 : 38);
       const width = this.width(row.text) * (row.group ? 1.07 : 1);
-      row.lines = width <= room ? 1 : width < 1.9 * room ? 2 : 3;
+      row.lines = width <= room ? 1 : width < 1.75 * room ? 2 : width < 2.6 * room || !words.length ? 3 : 4;
       // With no name to show, the kind goes beside short wording, and a battery's item needs none.
       row.bare = inBattery && !row.column.shownName;
       row.slim = row.bare || (row.column?.shownName === false && width + KIND_WIDTH < room);
@@ -216,13 +225,13 @@ class ColumnList {
       detail.append(make("span", "name", counted(row.size, group.aside ? "column" : "item")));
     } else {
       element.dataset.column = column.name;
-      if (column.shownName) detail.append(make("span", "name", column.name));
+      if (column.shownName) detail.append(highlighted("name", column.name, this.words));
       detail.append(make("span", "kind", column.kindName));
     }
     detail.append(make("span", "role"));
     if (row.names.length) element.append(handle("tick", "", "Add to the selection"));
     const text = make("span", "text");
-    text.append(make("span", "label", row.text, { dir: "auto" }), detail);
+    text.append(highlighted("label", row.text, this.words, { dir: "auto" }), detail);
     element.append(text);
     return element;
   }

@@ -3,6 +3,13 @@
 // Python leaves the columns out once this page has them, even if the picker is drawn anew.
 const catalogues = new Map();
 const pickers = new WeakMap();
+const RETRY_MS = 1000;
+
+// Sending to a running script would start it again. If Streamlit stops saying, send regardless.
+function appIsIdle() {
+  const { testScriptState, testConnectionState } = document.querySelector(".stApp")?.dataset ?? {};
+  return testScriptState !== "running" && (testConnectionState ?? "CONNECTED") === "CONNECTED";
+}
 
 class Picker {
   constructor(parent, zones) {
@@ -28,7 +35,7 @@ class Picker {
     const folded = zones.filter((zone) => zone.folded).map((zone) => zone.title);
     if (zones.some((zone) => zone.themes)) folded.unshift("Themes");
     if (folded.length) {
-      this.more = button("more", folded.join(" · "), () => this.unfold(!this.unfolded));
+      this.more = button("more", folded.map((title) => title.replaceAll(" ", "\u00a0")).join(" · "), () => this.unfold(!this.unfolded));
       side.append(this.more);
     }
     this.root.append(this.columns.panel, side, this.help, this.live);
@@ -49,8 +56,18 @@ class Picker {
   }
 
   edited(changed) {
-    if (changed) this.setStateValue("sent", { catalogue: this.catalogue.id, edits: [...this.choice.pending] });
+    if (changed) this.deliver();
     this.select([], this.columns);
+  }
+
+  // An edit that was made as the connection went never arrived, so it is sent until it is taken.
+  deliver(attempt = 0) {
+    clearTimeout(this.retry);
+    if (!this.choice.pending.length || !this.root.isConnected) return;
+    if (!attempt || appIsIdle()) {
+      this.setStateValue("sent", { catalogue: this.catalogue.id, edits: [...this.choice.pending], attempt });
+    }
+    this.retry = setTimeout(() => this.deliver(attempt + 1), RETRY_MS);
   }
 
   draw() {
@@ -76,13 +93,15 @@ class Picker {
   }
 
   describe(names) {
-    return names.length === 1 ? this.catalogue.get(names[0]).label : counted(names.length, "column");
+    return names.length === 1 ? this.catalogue.brief(names[0]) : counted(names.length, "column");
   }
 
   // The selection
 
+  // The row that the selection began on comes first, since a zone for one column takes the first.
   selected() {
-    return this.catalogue.inOrder(this.selection);
+    const first = this.selectedIn.rows[this.anchor]?.names.filter((name) => this.selection.has(name)) ?? [];
+    return [...new Set([...first, ...this.catalogue.inOrder(this.selection)])];
   }
 
   isSelected(row, list) {

@@ -1,12 +1,13 @@
 // The mouse: click, sweep and drag.
 //
 // A press that moves up or down the column list sweeps a run. Once it turns sideways it drags
-// what was swept until then, so one gesture can select and drop, and a slanting drag takes only
-// the row that it began on.
+// what was swept until then, so one gesture can select and drop, and a straight drag, however
+// steep, takes only the row that it began on.
 
 const STEP = 6;
 const STEEP = 0.4;
 const SIDEWAYS = 24;
+const CORNER = 14;
 const SCROLL_EDGE = 28;
 
 class Pointer {
@@ -45,6 +46,7 @@ class Pointer {
       action: event.target.dataset.action,
       before: adding && picker.selectedIn === list ? [...picker.selection] : [],
       x: event.clientX, y: event.clientY,
+      start: { x: event.clientX, y: event.clientY }, turn: null,
       swept: index, drift: 0, mode: null,
     };
     list.element.focus({ preventScroll: true });
@@ -67,11 +69,23 @@ class Pointer {
       picker.anchor = press.index;
       if (list !== picker.columns || !picker.takesMany || (row.open && !press.adding)) press.drift = Infinity;
     }
-    if (Math.abs(across) <= STEEP * along && press.drift !== Infinity) {
-      Object.assign(press, { swept: list.indexUnder(y), drift: 0 });
+    if (Math.abs(across) <= STEEP * along && press.drift !== Infinity && !this.onZone()) {
+      Object.assign(press, { swept: list.indexUnder(y), turn: this.at, drift: 0 });
     } else press.drift += across;
-    if (Math.abs(press.drift) <= SIDEWAYS) return this.sweep(list.indexUnder(y));
-    this.sweep(press.swept);
+    if (Math.abs(press.drift) <= SIDEWAYS && !this.onZone()) return this.sweep(list.indexUnder(y));
+    this.stopSweeping();
+  }
+
+  onZone() {
+    return Boolean(this.picker.root.getRootNode().elementFromPoint(this.at.x, this.at.y)?.closest(".target"));
+  }
+
+  // The swept rows count if the path has a corner: a turn that is off the line from start to here.
+  stopSweeping() {
+    const { start, turn, swept, index } = this.press;
+    const [x, y] = [this.at.x - start.x, this.at.y - start.y];
+    const off = turn ? Math.abs(x * (turn.y - start.y) - y * (turn.x - start.x)) / Math.hypot(x, y) : 0;
+    this.sweep(off > CORNER ? swept : index);
     this.lift();
   }
 
@@ -128,7 +142,9 @@ class Pointer {
   }
 
   up(event) {
+    if (this.press.mode === "sweep" && this.onZone()) this.stopSweeping();
     const { picker, press, over } = this;
+    if (!press) return;
     this.end();
     if (!press.mode) this.click(press, event);
     else if (press.mode === "sweep") picker.announceSelection();

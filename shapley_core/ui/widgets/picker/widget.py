@@ -14,6 +14,7 @@ from uuid import uuid4
 import numpy as np
 import streamlit as st
 
+from shapley_core.errors import ShapleyError
 from shapley_core.survey import Column, Survey
 from shapley_core.ui.session import state
 from shapley_core.ui.widgets.picker.choice import Choice, Place, Zone, edited, places
@@ -35,7 +36,16 @@ GROUPS = ("category", "binary", "date")
 """The kinds of column that split people into groups."""
 
 # Joined into one module in this order, since a component is served as a single script.
-_SCRIPTS = ("dom.js", "choice.js", "columns.js", "zones.js", "pointer.js", "keys.js", "picker.js")
+_SCRIPTS = (
+    "dom.js",
+    "wording.js",
+    "choice.js",
+    "columns.js",
+    "zones.js",
+    "pointer.js",
+    "keys.js",
+    "picker.js",
+)
 
 
 def picker(
@@ -61,13 +71,18 @@ def picker(
     progress = st.session_state.setdefault(f"{key}-progress", {"taken": 0})
     fresh = [edit for edit in sent.get("edits", ()) if edit["number"] > progress["taken"]]
     if fresh:
+        before = chosen
         for edit in fresh:
             chosen = edited(chosen, map(Place._make, edit["places"]), zones, survey.names)
-        on_change(chosen)
+        try:
+            on_change(chosen)
+        except ShapleyError as error:
+            state.notify(str(error))
+            chosen = before
         progress["taken"] = fresh[-1]["number"]
 
     with st.spinner("Scoring the answers"):
-        catalogue = state.memo("picker", survey, lambda: _catalogue(survey))
+        catalogue = state.memo("picker", survey, lambda: _catalogue(survey), keep=1)
     script, style = _sources()
     st.components.v2.component("column_picker", js=script, css=style)(
         key=key,

@@ -39,7 +39,7 @@ class ChipList {
       title: catalogue.wording(name),
       "aria-label": catalogue.wording(name) + (categorical ? ", as categories" : ""),
     });
-    chip.append(make("span", "label", column.label, { dir: "auto" }));
+    chip.append(make("span", "label", catalogue.brief(name), { dir: "auto" }));
     if (this.zone.categories && (categorical || NUMERIC.has(column.kind))) {
       const title = categorical ? "Treated as categories. Click to treat as a number." : "Treat as categories";
       chip.append(handle("categories", "abc", title));

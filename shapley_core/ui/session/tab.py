@@ -1,0 +1,82 @@
+"""Bring a tab's work back after a reload, which gives it a new Streamlit session.
+
+The tab keeps a random token in its own storage, never in its address, and shows it to the new
+session. The work stays in memory for as long as the old session does, and no longer.
+"""
+
+import gc
+import secrets
+from dataclasses import dataclass, field
+from importlib.resources import files
+from weakref import WeakValueDictionary
+
+import streamlit as st
+
+from shapley_core.ui.server import streamlit_internals
+from shapley_core.ui.session import state
+from shapley_core.ui.session.work import Work
+
+_SCRIPT = (files(__package__) / "tab.js").read_text("utf-8")
+_KEY = "tab-token"
+
+
+@dataclass(eq=False)
+class _Tab:
+    work: Work
+    user: dict[str, object] = field(default_factory=st.user.to_dict)  # type: ignore[assignment]
+    """Who is signed in, where a proxy says so."""
+    session: str | None = field(default_factory=streamlit_internals.session_id)
+    token: str = field(default_factory=secrets.token_urlsafe, repr=False)
+
+
+@dataclass
+class Lost:
+    """A draft, so that it is said until another survey is open."""
+
+    survey: bool = False
+
+
+_tabs: WeakValueDictionary[str, _Tab] = WeakValueDictionary()
+
+
+def resume() -> None:
+    """Take over the work that this tab had before, if it asks, and tell it its token."""
+    if "tab" not in st.session_state:
+        st.session_state["tab"] = new = _Tab(state.work())
+        _tabs[new.token] = new
+    claim = st.session_state.get(_KEY, {}).get("claim") or {}
+    token = str(claim.get("token", ""))
+    if token and token != st.session_state.get("tab-claimed"):
+        if not _take_over(token):
+            state.draft(Lost).survey = bool(claim.get("holdsSurvey"))
+        st.session_state["tab-claimed"] = token
+    st.components.v2.component("tab", js=_SCRIPT)(
+        key=_KEY,
+        data={
+            "token": st.session_state["tab"].token,
+            "holdsSurvey": state.source() is not None,
+            "answered": token,
+        },
+        height=0,
+        on_claim_change=lambda: None,
+    )
+
+
+def _take_over(token: str) -> bool:
+    tab = _tabs.get(token)
+    if tab is None or tab.user != st.user.to_dict():
+        return False
+    st.session_state["tab"] = tab
+    state.go_on_with(tab.work)
+    before, tab.session = tab.session, streamlit_internals.session_id()
+    if before and before != tab.session:
+        streamlit_internals.end_if_disconnected(before)
+    return True
+
+
+def close_survey() -> None:
+    """Forget the survey, every choice and step, and whatever was typed into a widget."""
+    state.work().clear()
+    for key in set(st.session_state) - {"work", "tab", "tab-claimed", _KEY}:
+        del st.session_state[key]
+    gc.collect()
