@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 import streamlit as st
 
 from shapley_core.analysis.spec import Spec
+from shapley_core.analysis.study.settle import settled
 from shapley_core.analysis.study.study import Study
 from shapley_core.ui.session.cache import KEEP
 from shapley_core.ui.session.source import Source
@@ -93,8 +94,18 @@ def spec() -> Spec:
 
 
 def set_spec(new: Spec) -> None:
-    """Edit the analysis on the screen."""
-    set_study(study().with_spec(new))
+    """Edit the analysis on the screen. Choices that lose their meaning go, with a notice."""
+    before, read = study(), survey()
+    if read is None:
+        return set_study(before.with_spec(new))
+    new, notes = settled(before.spec, new, read)
+    analyses = list(before.with_spec(new).analyses)
+    for place, name in enumerate(before.names):
+        if place != before.active:
+            analyses[place], theirs = settled(before.analyses[place], analyses[place], read)
+            work().notices.extend(f"{name}: {note}" for note in theirs)
+    work().notices.extend(map(str, notes))
+    return set_study(before.with_(analyses=analyses))
 
 
 def update(**changes: Any) -> None:

@@ -32,6 +32,10 @@ class Step:
     study: Study = field(default_factory=Study)
     template: ClientTemplate | None = None
 
+    @property
+    def has_choices(self) -> bool:
+        return any(spec.columns or spec.stack for spec in self.study.analyses)
+
 
 @dataclass(eq=False)
 class Work:
@@ -78,6 +82,21 @@ class Work:
 
     def undo(self) -> None:
         self._travel(self.past, self.future)
+
+    def undo_to(self, step: Step) -> None:
+        while any(earlier is step for earlier in self.past):
+            self.undo()
+
+    def left_behind(self) -> Step | None:
+        """The last step with any choices, if all that came after it is files that none fitted."""
+        later = self.now
+        for step in reversed(self.past):
+            if later.has_choices or step.source is later.source:
+                break
+            if step.has_choices:
+                return step
+            later = step
+        return None
 
     def redo(self) -> None:
         self._travel(self.future, self.past)

@@ -8,6 +8,7 @@ import streamlit as st
 
 from shapley_core.ui.session import state, tab
 from shapley_core.ui.session.work import Work
+from shapley_core.ui.widgets import analyses
 from shapley_core.ui.widgets.refusals import shown_here
 from shapley_core.ui.widgets.text import plain
 
@@ -24,7 +25,9 @@ def around_screen() -> Iterator[None]:
     try:
         with st.container(key="app-bar", horizontal=True, vertical_alignment="center", gap=None):
             _bar(work)
-        _say_if_lost()
+        with st.container(key="warnings"):
+            _say_if_lost()
+            _offer_way_back(work)
         _show_notices(work)
         with shown_here("screen"):
             yield
@@ -37,13 +40,14 @@ def around_screen() -> Iterator[None]:
 
 def _in_bar(work: Work) -> object:
     """All that the bar shows. A screen can change it after the bar is drawn, as a drop does."""
-    outcomes = [spec.outcome for spec in work.now.study.analyses]
-    return work.now.source, bool(work.past), bool(work.future), outcomes[1:] and outcomes
+    return work.now.source, work.now.study.names, bool(work.past), bool(work.future)
 
 
 def _bar(work: Work) -> None:
     if work.now.source is None and not work.future:
         return
+    if work.now.source:
+        analyses.switcher()
     for name, keys, steps, go in (
         ("Undo", "Ctrl+Z", work.past, work.undo),
         ("Redo", "Ctrl+Y", work.future, work.redo),
@@ -68,14 +72,28 @@ def _bar(work: Work) -> None:
 
 
 def _say_if_lost() -> None:
-    with st.container(key="lost"):
-        if state.draft(tab.Lost).survey:
-            st.warning(
-                "**Your earlier work is gone.** It was held in memory only, and the app was "
-                "restarted or this tab was away too long. Open the survey again; a saved analysis "
-                "brings your choices back.",
-                icon=":material/history:",
-            )
+    if state.draft(tab.Lost).survey:
+        st.warning(
+            "**Your earlier work is gone.** It was held in memory only, and the app was restarted "
+            "or this tab was away too long. Open the survey again; a saved analysis brings your "
+            "choices back.",
+            icon=":material/history:",
+        )
+
+
+def _offer_way_back(work: Work) -> None:
+    """After a file that none of the choices fit, such as a codebook picked by mistake."""
+    left, new = work.left_behind(), work.survey
+    if left is None or left.source is None or new is None:
+        return
+    old = plain(left.source.survey.name)
+    with st.container(key="way-back", horizontal=True, vertical_alignment="center"):
+        st.markdown(
+            f"**None of your choices fit {plain(new.name)}.** If it is the wrong file, nothing is "
+            "lost: go back, or open the right one and they will carry over.",
+            width="stretch",
+        )
+        st.button(f"Go back to {old}", on_click=work.undo_to, args=(left,))
 
 
 def _show_notices(work: Work) -> None:

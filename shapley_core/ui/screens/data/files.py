@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
+from shapley_core.analysis.spec import Spec
 from shapley_core.analysis.study.study import Study
 from shapley_core.common.limits import MB
 from shapley_core.errors import ShapleyError
@@ -13,6 +14,7 @@ from shapley_core.ui.screens.data.samples import SAMPLES, Sample
 from shapley_core.ui.server.streamlit_internals import release_upload
 from shapley_core.ui.session import state
 from shapley_core.ui.session.source import File, Source
+from shapley_core.ui.session.work import Step
 from shapley_core.ui.widgets.text import plain
 
 FORMATS = "CSV, Excel, SPSS or Stata"
@@ -64,15 +66,29 @@ def files() -> Files:
 
 def open_file(file: File, options: ReadOptions) -> None:
     """Start on a file, with the choices that fit it. If it is refused, the work so far stays."""
-    old, spec = state.survey(), state.spec()
+    work = state.work()
     try:
         survey = file.read(options)
-        kept, notes = carried(spec, old, survey) if old else (spec.with_(read=options), [])
+        study, notes = _carried(work.left_behind() or work.now, survey)
     except ShapleyError as error:
         files().failed = (file, options, str(error))
         return
     files().before_waves.clear()
-    state.set_source(Source(survey, file, tuple(notes)), Study(analyses=(kept,)))
+    state.set_source(Source(survey, file, tuple(notes)), study)
+
+
+def _carried(before: Step, new: Survey) -> tuple[Study, list[str]]:
+    """Each analysis with the choices that fit the new survey. One with none left goes."""
+    analyses, notes, active = [], [], 0
+    for place, spec in enumerate(before.study.analyses if before.source else ()):
+        assert before.source
+        kept, said = carried(spec, before.source.survey, new)
+        if kept.columns or kept.stack:
+            active = len(analyses) if place == before.study.active else active
+            analyses.append(kept)
+            notes += said
+    study = Study(analyses=tuple(analyses or [Spec(read=new.read)]), active=active)
+    return study, list(dict.fromkeys(notes))
 
 
 def uploaded(

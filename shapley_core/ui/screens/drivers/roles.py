@@ -49,13 +49,6 @@ def as_choice(spec: Spec) -> Choice:
 
 
 def with_choice(spec: Spec, choice: Choice) -> Spec:
-    """The Spec with these roles. A column that is no longer a driver loses its what-if score."""
+    """The Spec with these roles."""
     roles = {z.key: choice.columns[z.key] if z.many else choice.one(z.key) for z in ZONES}
-    drivers = set(choice.columns["drivers"])
-    return spec.with_(
-        **roles,
-        themes=choice.themes,
-        categorical=choice.categorical,
-        lower_is_better=spec.lower_is_better if roles["outcome"] == spec.outcome else None,
-        what_if={name: score for name, score in spec.what_if.items() if name in drivers},
-    )
+    return spec.with_(**roles, themes=choice.themes, categorical=choice.categorical)
