@@ -18,6 +18,7 @@ from playwright.sync_api import Browser, ElementHandle, Locator, Page, sync_play
 
 from shapley_core.analysis.spec import Spec
 from shapley_core.analysis.study.saved import Saved
+from shapley_core.analysis.study.study import Study
 from shapley_core.ui.server.launch import LOOPBACK, choose_port
 
 LAPTOP = {"width": 1366, "height": 768}
@@ -183,7 +184,11 @@ def upload(page: Page, label: str, file: Path | tuple[str, bytes]) -> None:
     settle(page)
 
 
+def saved_file(spec: Spec) -> tuple[str, bytes]:
+    return "saved.json", Saved(study=Study(analyses=(spec,)), columns={}).to_bytes()
+
+
 def load_analysis(page: Page, spec: Spec) -> None:
     """Make all these choices at once, from a saved analysis. It ends on the Drivers screen."""
     go_to(page, "Data")
-    upload(page, "saved analysis", ("saved.json", Saved(spec=spec, columns={}).to_bytes()))
+    upload(page, "saved analysis", saved_file(spec))

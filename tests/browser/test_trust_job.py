@@ -11,7 +11,7 @@ from zipfile import ZipFile
 import pytest
 from playwright.sync_api import Page
 
-from shapley_core.analysis.study.saved import Saved
+from shapley_core.analysis.study.saved import FORMAT, Saved
 from shapley_core.paths import ASSETS
 from tests.browser import picker_moves as moves
 from tests.browser.harness import go_to, load_analysis, serve, settle, upload, visit
@@ -80,7 +80,7 @@ def data_screen(job):
         job.click(tab, "tab")
     job.click("Later wave", "tab")
     job.give("later wave", "later wave", ".csv", hostile.survey_file().replace(b"twin", b"other"))
-    damaged = {"format": Saved.model_fields["format"].default, "version": 1, "columns": {}}
+    damaged = {"format": FORMAT, "version": 1, "columns": {}}
     damaged["spec"] = {"themes": {MARKUP: 1}}
     job.give("refused analysis file", "saved analysis", ".json", json.dumps(damaged).encode())
     load_analysis(job.page, SPEC)

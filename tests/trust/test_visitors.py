@@ -5,14 +5,13 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
-from shapley_core.analysis.study.saved import Saved
-from tests.browser.harness import serve
+from tests.browser.harness import saved_file, serve
 from tests.trust.study import SPEC, Study, shares_in, studies_in
 from tests.trust.visitor import arriving
 from tests.trust.watched_server import COMMAND, reported
 
 STUDIES = [Study(number, rows=500, padding=10_000) for number in range(10)]
-SAVED = "saved.json", Saved(spec=SPEC, columns={}).to_bytes()
+SAVED = saved_file(SPEC)
 
 
 def test_ten_at_once_see_only_their_own_and_memory_comes_back_when_they_leave():
