@@ -2,9 +2,11 @@
 
 The goal for 100,000 rows by 200 columns: a first result within three times read_csv, with
 decoding timed apart, in under 1 GB. Each file is measured in a process of its own.
+The goal for a workbook: within 1.5 times calamine alone, with the size limits checked.
 """
 
 import gc
+import io
 import multiprocessing
 import tempfile
 import threading
@@ -16,6 +18,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import psutil
+import xlsxwriter
+from python_calamine import CalamineWorkbook
 
 from shapley_core import analyze, read_survey
 from shapley_core.common.limits import MB
@@ -28,6 +32,7 @@ ANSWERS = {
     "decimals": [f"{value:.4f}" for value in np.linspace(0, 10, 100_001)],
 }
 CASES = (("codes", 200), ("text", 200), ("decimals", 200), ("codes", 500))
+WORKBOOKS = ((2_000, 150), (20_000, 150))
 
 
 def write_export(path: Path, form: str, columns: int) -> None:
@@ -42,11 +47,11 @@ def write_export(path: Path, form: str, columns: int) -> None:
             file.writelines(",".join(row) + "\n" for row in answers[codes].tolist())
 
 
-def seconds(job: Callable[[], object]) -> float:
+def seconds(job: Callable[[], object], clock: Callable[[], float] = time.perf_counter) -> float:
     gc.collect()
-    start = time.perf_counter()
+    start = clock()
     job()
-    return time.perf_counter() - start
+    return clock() - start
 
 
 def peak_memory(job: Callable[[], object]) -> int:
@@ -87,7 +92,45 @@ def measure(path: Path) -> str:
     )
 
 
+def write_workbook(rows: int, columns: int) -> bytes:
+    """Half codes and half words, under questions of the usual length."""
+    codes = np.random.default_rng(0).integers(0, 5, (rows, columns))
+    cells = (codes + 1).astype(object)
+    cells[:, columns // 2 :] = np.array(ANSWERS["text"], dtype=object)[codes[:, columns // 2 :]]
+    stem = "Thinking of your most recent visit to one of our shops, how far do you agree with this?"
+    with xlsxwriter.Workbook(file := io.BytesIO()) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, [f"{stem} [Statement {i}]" for i in range(columns)])
+        for number, row in enumerate(cells.tolist(), start=1):
+            sheet.write_row(number, 0, row)
+    return file.getvalue()
+
+
+def measure_workbook(rows: int, columns: int) -> str:
+    data = write_workbook(rows, columns)
+
+    def calamine() -> object:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        return book.get_sheet_by_index(0, load_merged_cells=False).to_python()
+
+    jobs = (calamine, lambda: read_survey(io.BytesIO(data)))
+    times = [[seconds(job, time.process_time) for job in jobs] for _ in range(3)]
+    theirs, ours = np.min(times, axis=0)
+    return (
+        f"{rows:7,} {columns:8} {len(data) / MB:6.1f} {theirs:9.2f} {ours:12.2f} "
+        f"{ours / theirs:6.2f}"
+    )
+
+
+def run_workbooks() -> None:
+    print("Reading a workbook (CPU seconds; goal: ratio at most 1.5)")
+    print("   rows  columns     MB  calamine  read_survey  ratio")
+    for rows, columns in WORKBOOKS:
+        print(measure_workbook(rows, columns), flush=True)
+
+
 def run() -> None:
+    run_workbooks()
     print(f"Reading {ROWS:,} rows (seconds; goal: ratio at most 3, peak under 1,024 MB)")
     print("answers  columns     MB  read_csv  decoding  first result  ratio  peak MB  all kinds")
     for form, columns in CASES:

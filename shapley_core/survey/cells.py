@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,7 @@ Value = str | float
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 Rows = NDArray[np.intp]
+Period = Literal["week", "month", "quarter"]
 
 SAMPLE_ROWS = 2000
 MANY_VALUES = 500
@@ -51,6 +52,8 @@ class Cells:
     """Each value lists the boxes that were ticked, so "1,3" is no number."""
     listed_in_order: bool = False
     """`values` are in the order of the questionnaire, which may or may not be a scale's."""
+    period: Period | None = None
+    """What each date stands for, where the file says so: 1 April for the second quarter."""
 
     @classmethod
     def of(cls, answers: "pd.Series[Any] | NDArray[Any]") -> "Cells":

@@ -18,39 +18,50 @@ import webencodings
 from chardetng_py import detect
 
 from shapley_core.common.limits import MAX_CELLS, MAX_ROWS, MB, check_shape
-from shapley_core.common.notes import NoteKind
-from shapley_core.errors import FileError
+from shapley_core.common.notes import Note, NoteKind
+from shapley_core.errors import ChoiceError, FileError
 from shapley_core.survey.cells import Cells
 from shapley_core.survey.read.headers import HEAD_ROWS, FirstRows
 from shapley_core.survey.read.options import ReadOptions
-from shapley_core.survey.read.raw_table import RawColumn, RawTable
+from shapley_core.survey.read.raw_table import RawTable
+from shapley_core.survey.read.resaved import as_first_saved
 from shapley_core.survey.scoring.numerals import read_numbers
 
 SHORT_ROWS = NoteKind("short rows", "{count} ended early; the rest was read as blank.", "row")
+ENCODING = NoteKind(
+    "encoding",
+    "The text was read as {encoding}, as in “{sample}”. If that looks wrong, choose the encoding.",
+)
+RESAVED = NoteKind(
+    "resaved", "A spreadsheet had saved each row as one cell. They were split again."
+)
 
+_BEYOND_ASCII = re.compile(rb"[\x80-\xff]")
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _SEP_LINE = re.compile(rb'"?sep=([^\r\n])"?[,;\t]*\r?$', re.IGNORECASE | re.MULTILINE)
 _DECIMAL_COMMA = re.compile(r"-?(?:0,\d+|\d+,\d{1,2})")
+_QUOTED = re.compile(r'(?<![^,;\t|\r\n])"(?:[^"]|"")*+(?:"|\Z)')
 _DELIMITERS = (",", ";", "\t", "|")
 _BLOCK = 8 * MB
 _BLANKS = ("", "NA", "NaN", "nan")
 _PLAIN = re.compile(r"-?[0-9]{1,14}(?:\.[0-9]+)?")
 
 
-def as_utf8(data: bytes, encoding: str | None = None) -> bytes:
-    """The text in UTF-8, decoded in blocks to spare memory."""
+def as_utf8(data: bytes, encoding: str | None = None) -> tuple[bytes, str]:
+    """The text in UTF-8, decoded in blocks to spare memory, and the encoding that it was in."""
     # The detector gives Python's name for Thai, where the decoder wants the web's.
     label = encoding or detect(data, allow_utf8=True).replace("cp874", "windows-874")
     blocks = (data[start : start + MB] for start in range(0, len(data), MB))
+    pieces, used = webencodings.iter_decode(blocks, label)
     text = io.BytesIO()
-    text.writelines(map(str.encode, webencodings.iter_decode(blocks, label)[0]))
-    return text.getvalue()
+    text.writelines(map(str.encode, pieces))
+    return text.getvalue(), used.name
 
 
-def check_size(data: bytes, what: str) -> None:
+def _check_size(data: bytes, what: str) -> None:
     """Refuse a large table that is past the limits without first waiting for it to be decoded.
 
-    UTF-16, told by its NULs, has line ends among the bytes of its letters, and must wait.
+    UTF-16 is skipped: the bytes of its letters can look like line ends, so it is counted later.
     """
     if len(data) > _BLOCK and b"\0" not in data[:4096]:
         with suppress(csv.Error):
@@ -59,21 +70,42 @@ def check_size(data: bytes, what: str) -> None:
             check_shape(_count_rows(data, ends[-1], width), width, what)
 
 
-def read_delimited(data: bytes, options: ReadOptions, what: str) -> RawTable:
-    """The table in UTF-8 text."""
+def decoded(data: bytes, options: ReadOptions, what: str) -> tuple[bytes, list[Note]]:
+    """A text file in UTF-8, with a note if its encoding had to be guessed."""
+    _check_size(data, what)
+    try:
+        data, encoding = as_utf8(data, options.encoding)
+    except LookupError:
+        raise ChoiceError(
+            f"“{options.encoding}” is not a known encoding. Try utf-8, utf-16 or windows-1252."
+        ) from None
+    is_sure = options.encoding or encoding.startswith("utf")
+    return data, [] if is_sure else _decoded_as(encoding, data)
+
+
+def read_delimited(data: bytes, options: ReadOptions, what: str, notes: list[Note]) -> RawTable:
+    """The table in UTF-8 text. Its log starts with `notes`."""
     if data.count(b"\0", 0, 4096) > min(len(data), 4096) / 50:
         raise FileError(
             f"{what} is not a table that can be read: it is not text, or is UTF-16 without its "
             "mark. Save it as CSV UTF-8 or Excel, or choose its encoding."
         )
-    delimiter = _delimiter(data)
+    if first_saved := as_first_saved(data):
+        notes = [*notes, RESAVED()]
+    data, delimiter = first_saved or (data, _delimiter(data))
     try:
         ends, rows = _head(data, delimiter, (options.header_row or 0) + HEAD_ROWS)
         check_shape(0, max(map(len, rows), default=0), what)
-        layout = FirstRows(rows).layout(options.header_row, what)
-        width, start = len(layout.names), ends[layout.first_row]
+        first_rows = FirstRows(rows)
+        if options.header_row is None and first_rows.is_prose():
+            raise FileError(
+                f"{what} is running text, not a table. Use a CSV, Excel, SPSS or Stata file "
+                "with a row for each respondent."
+            )
+        header = first_rows.header(options.header_row, what)
+        width, start = len(header.names), ends[header.first_row]
         check_shape(_count_rows(data, start, width), width, what)
-        sample = rows[layout.first_row :]
+        sample = rows[header.first_row :]
         comma_file = delimiter == ";" or (
             delimiter != "," and any(map(_DECIMAL_COMMA.fullmatch, chain(*sample[:20])))
         )
@@ -84,7 +116,7 @@ def read_delimited(data: bytes, options: ReadOptions, what: str) -> RawTable:
         try:
             table = _parse(body, delimiter, types, quoted)
         except pa.ArrowInvalid:
-            table, short = _parse_uneven(body, delimiter, types, layout.first_row, what)
+            table, short = _parse_uneven(body, delimiter, types, header.first_row, what)
     except (csv.Error, pa.ArrowInvalid):
         raise FileError(
             f"{what} has an answer or a row that is too long to be real. "
@@ -92,19 +124,28 @@ def read_delimited(data: bytes, options: ReadOptions, what: str) -> RawTable:
         ) from None
     n_rows, arrays, columns = table.num_rows, table.columns[::-1], []
     del table
-    for name, label in zip(layout.names, layout.labels, strict=True):
-        cells = _cells(arrays.pop(), comma_file)
-        _check_quotes(cells, delimiter, width, what)
-        columns.append(RawColumn.of(name, label, cells))
+    while arrays:
+        columns.append(_cells(arrays.pop(), comma_file))
+        _check_quotes(columns[-1], delimiter, width, what)
     pa.default_memory_pool().release_unused()
-    notes = [SHORT_ROWS(count=short)] if short else []
-    return RawTable(columns, n_rows, (*layout.log, *notes))
+    log = (*notes, *header.log, *([SHORT_ROWS(count=short)] if short else []))
+    return RawTable(header.over(columns), n_rows, log)
+
+
+def _decoded_as(encoding: str, data: bytes) -> list[Note]:
+    """Names the encoding beside a word that it affects, as "£33" can come out as "Ł33"."""
+    if not (found := _BEYOND_ASCII.search(data)):
+        return []
+    around = data[max(found.start() - 20, 0) : found.start() + 40].decode(errors="ignore")
+    sample = next(word for word in re.split(r'[\r\n\t,;|"]', around) if not word.isascii())
+    return [ENCODING(encoding=encoding, sample=sample.strip())]
 
 
 def _delimiter(data: bytes) -> str:
     if declared := _SEP_LINE.match(data):
         return declared[1].decode("latin-1")
-    sample = data[:16384].decode(errors="ignore")
+    # Emptied, so that a long quoted wording full of tabs cannot outvote the commas around it.
+    sample = _QUOTED.sub('"x"', data[:16384].decode(errors="ignore"))
     present = [delimiter for delimiter in _DELIMITERS if delimiter in sample]
     if len(present) < 2:
         return (*present, ",")[0]
@@ -135,7 +176,7 @@ def _head(data: bytes, delimiter: str, n_rows: int) -> tuple[list[int], list[lis
 
 
 def _count_rows(data: bytes, start: int, width: int) -> int:
-    """At least the number of rows. Line breaks inside quotes are left out when it matters."""
+    """The number of lines, or of rows proper where the lines alone would pass a limit."""
     newline = b"\n" if data.find(b"\n", start, start + _BLOCK) >= 0 else b"\r"
     lines = data.count(newline, start)
     if (lines <= MAX_ROWS and lines * width <= MAX_CELLS) or b'"' not in data:
@@ -157,23 +198,23 @@ def _type(sample: list[str], comma_file: bool) -> Any:
     return pa.float64() if plain else pa.string()
 
 
-def _parse(body: Any, delimiter: str, types: list[Any], quoted: bool, put_by: Any = None) -> Any:
-    """An Arrow table. Rows of another width are refused, or passed to `put_by`."""
+def _parse(body: Any, delimiter: str, types: list[Any], quoted: bool, on_uneven: Any = None) -> Any:
+    """An Arrow table. Rows of another width are refused, or passed to `on_uneven`."""
     named = {str(i): kind for i, kind in enumerate(types)}
     if not len(body):
         return pa.schema(named).empty_table()
     return pyarrow.csv.read_csv(
         pa.BufferReader(body),
         pyarrow.csv.ReadOptions(
-            use_threads=put_by is None,
-            block_size=_BLOCK if put_by or len(types) > 1000 else _BLOCK // 4,
+            use_threads=on_uneven is None,
+            block_size=_BLOCK if on_uneven or len(types) > 1000 else _BLOCK // 4,
             column_names=list(named),
         ),
         pyarrow.csv.ParseOptions(
             delimiter=delimiter,
             newlines_in_values=quoted,
             ignore_empty_lines=False,
-            invalid_row_handler=put_by,
+            invalid_row_handler=on_uneven,
         ),
         pyarrow.csv.ConvertOptions(column_types=named, null_values=_BLANKS, check_utf8=False),
     )
@@ -186,11 +227,11 @@ def _parse_uneven(
     types, width = [pa.string() if kind == pa.float64() else kind for kind in types], len(types)
     uneven: dict[int, str] = {}
 
-    def put_by(row: Any) -> str:
+    def on_uneven(row: Any) -> str:
         uneven[row.number - 1] = row.text
         return "skip"
 
-    table = _parse(body, delimiter, types, True, put_by)
+    table = _parse(body, delimiter, types, True, on_uneven)
     if not uneven:
         return table, 0
     # Arrow takes only rows of the full width, so the others are evened out and put back.
@@ -236,12 +277,12 @@ def _check_quotes(cells: Cells, delimiter: str, width: int, what: str) -> None:
     for text in cells.values.tolist() if cells.is_text and width > 2 else ():
         if "\n" in text or "\r" in text:
             lines = [line.split(delimiter) for line in text.splitlines()[1:]]
-            if any(len(f) >= width and sum(map(_is_brief, f)) > width / 2 for f in lines):
+            if any(len(f) >= width and sum(map(_is_field, f)) > width / 2 for f in lines):
                 raise _open_quote(what)
 
 
-def _is_brief(field: str) -> bool:
-    """Prose puts a space after its commas; fields are not written so."""
+def _is_field(field: str) -> bool:
+    """True of the pieces of "3,4,North", and not of those of "slow, dear, rude"."""
     return not field.startswith(" ")
 
 

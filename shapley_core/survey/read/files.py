@@ -1,7 +1,6 @@
 """From a file or a DataFrame to a Survey."""
 
 import os
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, partial
@@ -12,30 +11,19 @@ import pandas as pd
 
 from shapley_core.common import limits
 from shapley_core.common.words import distinct_names, tidy
-from shapley_core.errors import ChoiceError, FileError
+from shapley_core.errors import FileError
 from shapley_core.survey.cells import Cells
-from shapley_core.survey.read.delimited import as_utf8, check_size, read_delimited
+from shapley_core.survey.read.formats import read_table
+from shapley_core.survey.read.markup import answers_without_html, without_html
 from shapley_core.survey.read.options import ReadOptions
 from shapley_core.survey.read.raw_table import RawColumn, RawTable
-from shapley_core.survey.read.rows import without_furniture, without_tests
-from shapley_core.survey.read.stat_files import read_spss, read_stata
-from shapley_core.survey.read.tick_boxes import option_columns
-from shapley_core.survey.read.workbook import read_workbook
+from shapley_core.survey.read.rows import without_tests
+from shapley_core.survey.read.tick_boxes import with_options
 from shapley_core.survey.scoring.assemble import assembled
 from shapley_core.survey.survey import Survey
 
 Source = str | os.PathLike[str] | IO[bytes] | pd.DataFrame | Survey
 
-_SPSS = re.compile(rb"\$FL[23]")
-_STATA = re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01")
-_WORKBOOK = re.compile(rb"PK\x03\x04|\xd0\xcf\x11\xe0")
-_NOT_TABLES = {
-    "a PDF": re.compile(rb"%PDF"),
-    "a picture": re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a"),
-    "a compressed archive": re.compile(rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a"),
-    "a web page or XML": re.compile(rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype|html|\?xml|table)"),
-    "JSON": re.compile(rb'\s*(?:\[\s*)?\{\s*"'),
-}
 _UNNAMED = "Survey data"
 
 
@@ -55,17 +43,22 @@ def read_survey(
     if isinstance(source, Survey):
         return source
     options = ReadOptions.build(sheet=sheet, header_row=header_row, encoding=encoding)
+    paths: tuple[Path, ...] = ()
     if isinstance(source, pd.DataFrame):
         name = name or _UNNAMED
         table = _read_frame(source, name)
     else:
         path = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
         name = name or (Path(path).name if isinstance(path, str | os.PathLike) else _UNNAMED)
-        table = _read_file(source, options, name)
+        table = read_table(_bytes(source, name), options, name)
+        if isinstance(path, str | os.PathLike) and Path(path).is_file():
+            paths = (Path(path).resolve(),)
     if not table.n_rows:
         raise FileError(f"{name} has a header but no responses.")
     responses = without_tests(table, name)
-    return assembled(_named(responses), responses, name, options, table.n_rows)
+    return replace(
+        assembled(_named(responses), responses, name, options, table.n_rows), paths=paths
+    )
 
 
 def _read_frame(frame: pd.DataFrame, what: str) -> RawTable:
@@ -79,29 +72,6 @@ def _read_frame(frame: pd.DataFrame, what: str) -> RawTable:
         load = cache(partial(Cells.of, series))
         columns.append(RawColumn(name, name, load, may_be_text=series.dtype.kind == "O"))
     return RawTable(columns, len(frame))
-
-
-def _read_file(
-    source: str | os.PathLike[str] | IO[bytes], options: ReadOptions, what: str
-) -> RawTable:
-    data = _bytes(source, what)
-    if _SPSS.match(data):
-        return read_spss(data, options, what)
-    if _STATA.match(data):
-        return read_stata(data, options, what)
-    if _WORKBOOK.match(data):
-        return without_furniture(read_workbook(data, options, what))
-    for kind, signature in _NOT_TABLES.items():
-        if signature.match(data):
-            raise FileError(f"{what} is {kind}, not a table. Use a CSV, Excel, SPSS or Stata file.")
-    check_size(data, what)
-    try:
-        data = as_utf8(data, options.encoding)
-    except LookupError:
-        raise ChoiceError(
-            f"“{options.encoding}” is not a known encoding. Try utf-8, utf-16 or windows-1252."
-        ) from None
-    return without_furniture(read_delimited(data, options, what))
 
 
 def _bytes(source: str | os.PathLike[str] | IO[bytes], what: str) -> bytes:
@@ -130,9 +100,13 @@ def _named(table: RawTable) -> dict[str, RawColumn]:
                 if not column.load().filled.any():
                     continue
                 column = replace(column, name=column.label or f"Column {number}")
-            yield column
+            if column.label != column.name:
+                column = replace(column, label=without_html(column.label))
             if column.may_be_text and column.load().is_text:
-                yield from option_columns(column)
+                cells = answers_without_html(column.load())
+                yield from with_options(column.name, column.label, cells)
+            else:
+                yield column
 
     listed = list(columns())
     names = distinct_names(column.name for column in listed)

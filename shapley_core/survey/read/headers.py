@@ -2,13 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate, repeat
 
 from shapley_core.common.notes import Note, NoteKind
 from shapley_core.common.words import tidy
 from shapley_core.errors import FileError
+from shapley_core.survey import language
+from shapley_core.survey.cells import Cells
 from shapley_core.survey.language.lexicon import means_missing
+from shapley_core.survey.read.raw_table import RawColumn
 from shapley_core.survey.scoring.scales import leaning
 
 NO_HEADER = NoteKind("no header", "No header row was found: columns are numbered.")
@@ -21,7 +25,6 @@ _LOOKED_AT = 300
 """How many columns are."""
 _FIGURE = re.compile(r"[-+−$€£ ]*\d[\d.,:/ %€eE+-]*(?:[AP]M.*|T\d.*)?")
 _IMPORT_ID = re.compile(r"""\{\s*["']ImportId["']""", re.IGNORECASE)
-_NO_ITEM = ("response", "open-ended response")
 _CODE_AND_WORDING = re.compile(r"([A-Za-z]\w*(?:\[\w+\])*)\. (.+)")
 
 Row = Sequence[str]
@@ -34,7 +37,14 @@ class Header:
     first_row: int
     names: list[str]
     labels: list[str]
-    log: tuple[Note, ...]
+    log: tuple[Note, ...] = ()
+    questions: Sequence[str] = ()
+    """For questions over items, the question that each column is under."""
+
+    def over(self, answers: Iterable[Cells]) -> list[RawColumn]:
+        """The columns that these are the answers of."""
+        questions = self.questions or repeat("")
+        return list(map(RawColumn.of, self.names, self.labels, answers, questions))
 
 
 class FirstRows:
@@ -54,11 +64,21 @@ class FirstRows:
         answers = sum(n for (i, cell), n in self._seen.items() if self._is_answer(i, cell))
         return answers / max(1, len(self.used) * max(map(len, self._cells), default=0))
 
-    def layout(self, header_row: int | None, what: str) -> Header:
-        """The layout, given the header's row number if the user chose one."""
+    def is_prose(self) -> bool:
+        """Whether these are lines of sentences, which commas cut into uneven pieces if at all."""
+        rows = [self._cells[number] for number in self.used]
+        widths = Counter(map(len, rows) if len(set().union(*self._filled)) > 1 else ())
+        if not rows or any(width > 1 and n >= 0.7 * len(rows) for width, n in widths.items()):
+            return False
+        cells = [cell for row in rows for cell in row if cell]
+        words = sum(len(cell.split()) for cell in cells)
+        return words >= max(20, 3 * len(cells)) and self.answer_share() < 0.05
+
+    def header(self, header_row: int | None, what: str) -> Header:
+        """The header, at this row number if the user chose one."""
         if not self.used:
             raise FileError(f"{what} is empty.")
-        top = self._header() if header_row is None else header_row - 1
+        top = self._top_row() if header_row is None else header_row - 1
         if top not in self.used:
             raise FileError(f"Row {header_row} of {what} is empty. Choose another header row.")
         if header_row is None and self._is_response(top):
@@ -67,16 +87,17 @@ class FirstRows:
         rows = [top]
         if header_row is None and top - 1 in self.used and self._has_groups(top - 1, top):
             rows.insert(0, top - 1)
-        elif self._continues_header(self._after(top)):
+        elif self._continues_header(self._after(top)) or self._lists_answers(top):
             rows.append(self._after(top))
         width = max(len(self.rows[number]) for number in rows)
         texts = [[*map(tidy, self.rows[n]), *[""] * (width - len(self.rows[n]))] for n in rows]
-        names, labels, notes = _two_rows(*texts) if len(texts) == 2 else _one_row(texts[0])
-        if above := self.used.index(rows[0]):
-            notes += (ROWS_ABOVE(count=above, row=rows[0] + 1),)
+        first_row = rows[-1] + 1
         if self._is_import_row(self._after(rows[-1])):
-            rows.append(self._after(rows[-1]))
-        return Header(rows[-1] + 1, names, labels, notes)
+            first_row = self._after(rows[-1]) + 1
+        header = (_two_rows if len(texts) == 2 else _one_row)(first_row, *texts)
+        if above := self.used.index(rows[0]):
+            return replace(header, log=(*header.log, ROWS_ABOVE(count=above, row=rows[0] + 1)))
+        return header
 
     def _after(self, number: int) -> int:
         """The next row that is not empty."""
@@ -85,7 +106,7 @@ class FirstRows:
     def _is_answer(self, column: int, cell: str) -> bool:
         return self._seen[column, cell] > 1 or bool(_FIGURE.fullmatch(cell))
 
-    def _header(self) -> int:
+    def _top_row(self) -> int:
         """The first row that fills most of the columns below it, unless a fuller header follows."""
         for position, number in enumerate(self.used):
             below = self.used[position + 1 : position + 40]
@@ -94,7 +115,7 @@ class FirstRows:
             columns = {i for i, n in spans.items() if n > len(below) / 4}
             if len(filled & columns) <= len(columns) / 2 and columns:
                 continue
-            # The row directly below a header may be its second row, and the next Qualtrics' third.
+            # A fuller row wins, unless it is this header's own second row or Qualtrics' third.
             rivals = (
                 n
                 for n in below[:10]
@@ -137,40 +158,59 @@ class FirstRows:
     def _continues_header(self, number: int) -> bool:
         if number not in self.used or self._is_import_row(number):
             return False
-        cells = [cell.casefold() for cell in self._cells[number]]
-        marked = not cells[0] and any(cell in _NO_ITEM for cell in cells)
+        cells = self._cells[number]
+        marked = not cells[0] and any(map(_is_no_item, cells))
         return marked or self._is_import_row(self._after(number)) or self._is_wording(number)
+
+    def _lists_answers(self, top: int) -> bool:
+        """Whether the next row names an answer for each column that the top row leaves blank.
+
+        Such a column holds that one answer, or its code, and is blank for everyone else.
+        """
+        lower = self._after(top)
+        gaps = self._filled[lower] - self._filled[top] if lower in self.used else set()
+        below = [self._cells[number] for number in self.used if number > lower]
+        columns = [[row[i] if i < len(row) else "" for row in below] for i in gaps]
+        one_answer = sum("" in column and len(set(column)) <= 2 for column in columns)
+        return one_answer >= max(2, 0.6 * len(gaps))
 
     def _has_groups(self, upper: int, lower: int) -> bool:
         """Whether the row above is needed to tell the columns apart, as questions over items."""
         items = [cell for cell in self._cells[lower] if cell]
         gaps = self._filled[upper] - self._filled[lower]
-        return len(self._filled[upper]) > 1 and bool(gaps or len(set(items)) < len(items))
+        needed = gaps or len(set(items)) < len(items) or self._lists_answers(upper)
+        return len(self._filled[upper]) > 1 and bool(needed)
 
 
-def _one_row(header: list[str]) -> tuple[list[str], list[str], tuple[Note, ...]]:
+def _is_no_item(text: str) -> bool:
+    """SurveyMonkey writes "Response" under a question that has no items."""
+    return language.is_only("no_item", text)
+
+
+def _one_row(first_row: int, header: list[str]) -> Header:
     """LimeSurvey can head every column "code. Wording"; its own `id` column gives that away."""
     split = [_CODE_AND_WORDING.fullmatch(text) for text in header]
     if split[0] and split[0][1] == "id":
         pairs = [m.groups() if m else (text, text) for m, text in zip(split, header, strict=True)]
-        return [name for name, _ in pairs], [label for _, label in pairs], ()
-    return header, header, ()
+        return Header(first_row, [name for name, _ in pairs], [label for _, label in pairs])
+    return Header(first_row, header, header)
 
 
-def _two_rows(upper: list[str], lower: list[str]) -> tuple[list[str], list[str], tuple[Note, ...]]:
+def _two_rows(first_row: int, upper: list[str], lower: list[str]) -> Header:
     """Names over wordings, as Qualtrics writes; or questions over items, as SurveyMonkey does."""
     has_gaps = any(
         item and not question for question, item in zip(upper[1:], lower[1:], strict=True)
     )
-    if not has_gaps and not any(item.casefold() in _NO_ITEM for item in lower):
+    if not has_gaps and not any(map(_is_no_item, lower)):
         spaced = [sum(" " in text for text in row) for row in (upper, lower)]
         if spaced[0] > len(upper) / 2 and not spaced[1] and all(lower):
             upper, lower = lower, upper
-        return upper, lower, (TWO_ROWS(holding="names and question wording"),)
-    items = ["" if item.casefold() in _NO_ITEM else item for item in lower]
-    repeats, question, names, labels = Counter(items), "", [], []
-    for heading, item in zip(upper, items, strict=True):
-        question = heading or question
+        return Header(first_row, upper, lower, (TWO_ROWS(holding="names and question wording"),))
+    items = ["" if _is_no_item(item) else item for item in lower]
+    questions = list(accumulate(upper, lambda before, heading: heading or before))
+    repeats, names, labels = Counter(items), [], []
+    for heading, question, item in zip(upper, questions, items, strict=True):
         labels.append(f"{question} - {item}" if question and item else item or heading)
         names.append(item if item and repeats[item] == 1 else labels[-1])
-    return names, labels, (TWO_ROWS(holding="questions and their items"),)
+    note = TWO_ROWS(holding="questions and their items")
+    return Header(first_row, names, labels, (note,), questions)

@@ -17,10 +17,12 @@ class RawColumn:
     load: Callable[[], Cells]
     may_be_text: bool = True
     """False spares loading a column only to learn that it holds numbers."""
+    question: str = ""
+    """The heading above it, in a file that has questions over items."""
 
     @classmethod
-    def of(cls, name: str, label: str, cells: Cells) -> "RawColumn":
-        return cls(name, label, lambda: cells)
+    def of(cls, name: str, label: str, cells: Cells, question: str = "") -> "RawColumn":
+        return cls(name, label, lambda: cells, question=question)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """Leaves out the rows that are not responses."""
 
-import re
 from collections.abc import Callable
 from itertools import islice
 
@@ -8,8 +7,9 @@ import numpy as np
 import pyarrow as pa
 
 from shapley_core.common.notes import NoteKind
-from shapley_core.common.words import bare, folded
+from shapley_core.common.words import folded
 from shapley_core.errors import FileError
+from shapley_core.survey import language
 from shapley_core.survey.cells import Cells, Floats, Mask, written
 from shapley_core.survey.language.lexicon import means_missing
 from shapley_core.survey.read.raw_table import RawTable
@@ -29,23 +29,12 @@ _LOOKED_AT = 40
 """How many of a row's cells are looked at to tell whether it is a response."""
 _ENOUGH = 20
 """Answers needed to show that a column holds nothing but ratings."""
-_TOTAL = re.compile(
-    r"(?:grand |sub ?)?(?:totals?|totale|totaal|sum|summe|somme|suma|soma|somma|som)|gesamt\w*"
-    r"|insgesamt|合計|合计|итого"
-)
-_STATISTIC = re.compile(
-    r"mean|average|avg|median|count|base|n|min|max|sd|std ?dev\w*|standard deviation|mittelwert"
-    r"|durchschnitt|anzahl|moyenne|media|promedio|gemiddelde"
-)
-_GUIDE = re.compile("example|beispiel|exemple|ejemplo|exemplo|esempio|voorbeeld|out of|target")
-_SUBTOTAL = rf"(?i)\b(?:{_TOTAL.pattern}|mean|average|mittelwert|moyenne|promedio|gemiddelde)\b"
 _MOST_SUBTOTALS = 200
-_NOT_REAL = re.compile("preview|test|spam|vorschau|aperçu|previa|prévia|prueba|anteprima|voorbeeld")
 _NOT_REAL_FLAGS = 1 | 2 | 8
 """Qualtrics adds up its status from flags: 1 preview, 2 test, 4 imported, 8 spam, 16 offline."""
 
 
-def without_furniture(table: RawTable) -> RawTable:
+def only_responses(table: RawTable) -> RawTable:
     """Without empty rows, repeats of the header, and totals or notes around the responses."""
     columns = [column.load() for column in table.columns]
     filled = np.zeros(table.n_rows, np.int32)
@@ -74,8 +63,9 @@ def without_furniture(table: RawTable) -> RawTable:
 def _subtotals(columns: list[Cells], keep: Mask) -> Mask:
     """Rows such as "North total" among the responses, whose figures could be no one's answers."""
     named = np.zeros(len(keep), bool)
+    summing_up = rf"(?i)(?:^|\PL)(?:{language.pattern('total', 'mean')})(?:$|\PL)"
     for cells in (cells for cells in columns[:2] if cells.is_text):
-        if (found := matches(pa.array(cells.values, pa.string()), _SUBTOTAL)).any():
+        if (found := matches(pa.array(cells.values, pa.string()), summing_up)).any():
             named |= cells.spread(found & (cells.counts <= _MOST_SUBTOTALS), False)
     named &= keep
     rows = np.flatnonzero(named).tolist()
@@ -115,7 +105,7 @@ def _is_aside(columns: list[Cells], row: int, keep: Mask) -> bool:
     among_numbers = is_word and _numbers(first, others) is not None
     varied = len(first.values) > max(10, keep.sum() / 2)
     among_ids = among_numbers and varied and first is columns[0]
-    if among_ids and _GUIDE.fullmatch(bare(text)):
+    if among_ids and language.is_only("example_row", text):
         return True
     if is_word and is_last:
         below_gap = not keep[max(row - _FOOT_ROWS, 0) : row].all()
@@ -127,12 +117,12 @@ def _is_aside(columns: list[Cells], row: int, keep: Mask) -> bool:
         is_label = set_apart or varied
         if (
             is_note
-            or _TOTAL.fullmatch(bare(text))
-            or (is_label and _STATISTIC.fullmatch(bare(text)))
+            or language.is_only("total", text)
+            or (is_label and any(language.is_only(topic, text) for topic in ("mean", "statistic")))
         ):
             return True
     summaries = _summaries(entries, row, lambda cells: _numbers(cells, others))
-    # A word where the respondent's number belongs is a label, and then one statistic is enough.
+    # "Schnitt" in a column of ID numbers counts as one sign, so a single mean beside it suffices.
     signs = sum(summaries) + (among_numbers and is_last)
     return signs >= max(2, len(summaries) / 2) and any(summaries[1:])
 
@@ -141,7 +131,7 @@ def _is_statistic(text: str, value: float, numbers: Floats) -> bool:
     """Whether a cell sums up its column's numbers, or could be no answer among them."""
     if len(numbers) > 3 and value > numbers.max() and np.isclose(value, numbers.sum(), rtol=1e-3):
         return True
-    # Other rows of statistics may still be at either end.
+    # The ends are left out, since a row of means may sit there above this row of totals.
     body = numbers[1 : len(numbers) - min(_FOOT_ROWS, len(numbers) // 4)]
     if not np.all(body == np.round(body)):
         return False
@@ -185,7 +175,9 @@ def without_tests(table: RawTable, what: str) -> RawTable:
     for cells in (named[key].load() for key in ("status", "distributionchannel") if key in named):
         marks = [written(cells.labels.get(value, value)) for value in cells.values.tolist()]
         flags = [
-            int(mark) & _NOT_REAL_FLAGS if mark.isdecimal() else _NOT_REAL.search(mark.lower())
+            int(mark) & _NOT_REAL_FLAGS
+            if mark.isdecimal()
+            else language.says("test_response", mark)
             for mark in (mark.removesuffix(".0") for mark in marks)
         ]
         unreal |= cells.spread(np.array([bool(flag) for flag in flags], bool), False)

@@ -6,14 +6,20 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyreadstat
 
 from shapley_core.common.limits import MAX_CELLS, MAX_ROWS, check_shape
+from shapley_core.common.notes import NoteKind
 from shapley_core.common.words import tidy
 from shapley_core.errors import FileError
-from shapley_core.survey.cells import Cells, Value, small, written
+from shapley_core.survey.cells import Cells, Floats, Value, small, written
+from shapley_core.survey.read.markup import without_html
 from shapley_core.survey.read.options import ReadOptions
 from shapley_core.survey.read.raw_table import RawColumn, RawTable
+from shapley_core.survey.read.stat_dates import as_dates, date_format
+
+FAR_DATES = NoteKind("far dates", "{name}: {count} centuries away treated as missing.", "date")
 
 _BATCH_CELLS = 10_000_000
 """The reader holds each cell as a Python object, so big files are read some columns at a time."""
@@ -32,7 +38,13 @@ def read_stata(data: bytes, options: ReadOptions, what: str) -> RawTable:
 def _read(reader: Callable[..., Any], data: bytes, options: ReadOptions, what: str) -> RawTable:
     def read(declared: bool = True, **how: Any) -> Any:
         try:
-            return reader(io.BytesIO(data), user_missing=declared, encoding=options.encoding, **how)
+            return reader(
+                io.BytesIO(data),
+                user_missing=declared,
+                encoding=options.encoding,
+                disable_datetime_conversion=True,
+                **how,
+            )
         except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError, OverflowError):
             raise FileError(
                 f"{what} is damaged or incomplete, or its text is in another encoding. "
@@ -47,7 +59,7 @@ def _read(reader: Callable[..., Any], data: bytes, options: ReadOptions, what: s
         most = min(MAX_ROWS, MAX_CELLS // len(names))
         n_rows = len(read(usecols=names[:1], row_limit=most + 1)[0])
     check_shape(n_rows, len(names), what)
-    columns, step = [], max(1, _BATCH_CELLS // max(n_rows, 1))
+    columns, notes, step = [], [], max(1, _BATCH_CELLS // max(n_rows, 1))
     for start in range(0, len(names), step):
         batch = {"usecols": names[start : start + step], "row_limit": n_rows}
         frame, meta = read(**batch)
@@ -59,20 +71,31 @@ def _read(reader: Callable[..., Any], data: bytes, options: ReadOptions, what: s
         n_rows = len(frame)
         for name in frame.columns:
             label = tidy(meta.column_names_to_labels.get(name) or "")
-            columns.append(RawColumn.of(name, label, _labelled(Cells.of(frame[name]), name, meta)))
-    return RawTable(columns, n_rows)
+            if form := date_format(meta.original_variable_types.get(name) or ""):
+                cells, far_off = as_dates(_without_declared(frame[name], name, meta), form)
+                notes += [FAR_DATES(name, count=far_off, name=name)] if far_off else []
+            else:
+                cells = _labelled(Cells.of(frame[name]), name, meta)
+            columns.append(RawColumn.of(name, label, cells))
+    return RawTable(columns, n_rows, tuple(notes))
+
+
+def _without_declared(answers: "pd.Series[Any]", name: str, meta: Any) -> Floats:
+    """A column's numbers, with NaN for those that the file declares missing."""
+    numbers = pd.to_numeric(answers, errors="coerce").to_numpy(np.float64)
+    for ends in meta.missing_ranges.get(name, ()):
+        numbers = np.where((numbers >= ends["lo"]) & (numbers <= ends["hi"]), np.nan, numbers)
+    return numbers
 
 
 def _labelled(cells: Cells, name: str, meta: Any) -> Cells:
     """The cells with their labels, and with the labelled codes that nobody chose."""
-    if cells.values.dtype.kind == "M":
-        return cells
 
     def key(code: Any) -> Value:
         return written(code).strip() if cells.is_text else float(code)
 
     labels = {
-        key(code): tidy(label)
+        key(code): without_html(tidy(label))
         for code, label in meta.variable_value_labels.get(name, {}).items()
         if (cells.is_text or not isinstance(code, str)) and label.strip() and key(code) != ""
     }

@@ -1,7 +1,8 @@
 """Splits tick-boxes that are joined in one cell, as in "Online;By phone", into a column each."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
@@ -13,27 +14,53 @@ from shapley_core.survey.read.raw_table import RawColumn
 from shapley_core.survey.scoring.numerals import read_numbers
 
 _SEPARATORS = (";", "|", ",")
+_CODE = re.compile(r"[1-9]\d?")
+_UNANSWERED = re.compile(r"[-−]\d+")
+"""Such as the -99 that Qualtrics writes for a question that was seen and skipped."""
 _MAX_OPTIONS = 100
 _SAMPLE = 300
 
 
-def option_columns(column: RawColumn) -> Iterator[RawColumn]:
-    """A 0/1 column for each option that the column joins; none if it is not of that kind."""
-    cells = column.load()
-    sample = cells.values[:_SAMPLE].tolist()
-    for separator in _SEPARATORS:
-        if sum(separator in text for text in sample) < 2:
-            continue
-        if separator == "," and not np.isnan(read_numbers(sample)[0]).any():
-            continue
-        if not _are_ticks([_split(text, separator) for text in sample], cells):
-            continue
-        lists = [_split(text, separator) for text in cells.values.tolist()]
-        for option, part in _options(lists, cells, separator).items():
-            ticked = np.array([part in parts for parts in lists], np.int8)
-            name, label = f"{column.name} [{option}]", f"{column.label} [{option}]"
-            yield RawColumn(name, label, partial(_ticks, cells, ticked))
-        return
+def with_options(name: str, label: str, cells: Cells) -> list[RawColumn]:
+    """A text column, followed by a 0/1 column for each option if it joins several in a cell."""
+    separator = next((mark for mark in _SEPARATORS if _joins_with(mark, cells)), None)
+    if separator is None:
+        return [RawColumn.of(name, label, cells)]
+    columns = [RawColumn.of(name, label, replace(cells, joined=True))]
+    lists = [_split(text, separator) for text in cells.values.tolist()]
+    for option, part in _options(lists, cells, separator).items():
+        ticked = np.array([part in parts for parts in lists], np.int8)
+        load = partial(_ticks, cells, ticked)
+        columns.append(RawColumn(f"{name} [{option}]", f"{label or name} [{option}]", load))
+    return columns
+
+
+def _joins_with(separator: str, cells: Cells) -> bool:
+    sample = [text for text in cells.values[:_SAMPLE].tolist() if not _UNANSWERED.fullmatch(text)]
+    if sum(separator in text for text in sample) < 2:
+        return False
+    lists = [_split(text, separator) for text in cells.values[:_SAMPLE].tolist()]
+    if separator == "," and not np.isnan(read_numbers(sample)[0]).any():
+        return _are_pairs_of_codes(lists)
+    return _are_ticks(lists, cells)
+
+
+def _are_pairs_of_codes(lists: list[list[str]]) -> bool:
+    """Whether "1,3", "2,3" and "1,2" are two ticks each, and not decimals.
+
+    Ticks are listed lowest first, each second code is also given alone or first, and there are
+    several of them. Decimals soon break a rule: "2,1", "3,3", "1,7" with no 7, or only ever ",5".
+    """
+    if not all(_CODE.fullmatch(part) for parts in lists for part in parts):
+        return False
+    pairs = [parts for parts in lists if len(parts) > 1]
+    later = {part for parts in pairs for part in parts[1:]}
+    return (
+        all(int(a) < int(b) for parts in pairs for a, b in pairwise(parts))
+        and len(pairs) > 2
+        and len(later) > 1
+        and later <= {parts[0] for parts in lists if parts}
+    )
 
 
 def _ticks(cells: Cells, ticked: np.ndarray) -> Cells:
@@ -41,7 +68,11 @@ def _ticks(cells: Cells, ticked: np.ndarray) -> Cells:
 
 
 def _split(text: str, separator: str) -> list[str]:
-    return [part for part in map(str.strip, text.split(separator)) if part]
+    return [
+        part
+        for part in map(str.strip, text.split(separator))
+        if part and not _UNANSWERED.fullmatch(part)
+    ]
 
 
 def _are_ticks(lists: list[list[str]], cells: Cells) -> bool:
@@ -55,7 +86,7 @@ def _are_ticks(lists: list[list[str]], cells: Cells) -> bool:
     first = {parts[0] for parts in lists if parts}
     later = {part for parts in lists for part in parts[1:]}
     return bool(
-        len(set(map(len, lists))) > 1
+        len({len(parts) for parts in lists if parts}) > 1
         and first & later
         and recurring >= 0.7 * (weights @ list(map(len, lists)))
         and sum(n > 1 for n in company.values()) <= _MAX_OPTIONS
