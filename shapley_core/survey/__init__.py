@@ -1,7 +1,8 @@
 """From bytes to a Survey: readers, header layouts, answer scales, brand grids and waves."""
 
 from shapley_core.survey.column import Answer, Column
-from shapley_core.survey.prepare.grids import find_grid
+from shapley_core.survey.prepare.grids.find import find_grid
+from shapley_core.survey.prepare.grids.gaps import grid_questions
 from shapley_core.survey.prepare.groups import Grouped, groups_of, unhidden
 from shapley_core.survey.prepare.matching import Match, Outline, match_columns, outline
 from shapley_core.survey.prepare.preparation import Groups, Period, Preparation, Range, Stack
@@ -33,6 +34,7 @@ __all__ = [
     "Survey",
     "add_wave",
     "find_grid",
+    "grid_questions",
     "groups_of",
     "match_columns",
     "outline",

@@ -15,7 +15,7 @@ from shapley_core.survey.cells import Rows
 from shapley_core.survey.column import Column, Heading
 from shapley_core.survey.prepare.filters import Kept, kept_by
 from shapley_core.survey.prepare.groups import with_groups
-from shapley_core.survey.prepare.preparation import Preparation, Range
+from shapley_core.survey.prepare.preparation import Preparation, Range, Stack
 from shapley_core.survey.prepare.recodes import averaged, recoded
 from shapley_core.survey.prepare.stacking import stacked_columns
 from shapley_core.survey.read.options import ReadOptions
@@ -46,6 +46,8 @@ class Survey:
     """Once a later wave is added, the column that says which file each row came from."""
     paths: tuple[Path, ...] = ()
     """The files on disk that it was read from."""
+    stack: Stack | None = None
+    """The grid by which it was stacked."""
     kept: tuple[Kept, ...] = ()
     """The filters that its rows have passed."""
     _columns: dict[str, Column] = field(default_factory=dict, init=False)
@@ -138,12 +140,20 @@ class Survey:
 
     def _stacked(self, preparation: Preparation) -> "Survey":
         assert preparation.stack is not None
+        if self.person is not None:
+            raise ChoiceError(f"{self.name} is already stacked.")
         person, headings, build, notes = stacked_columns(
             preparation.stack, self.headings, self.__getitem__
         )
         log = (*self.log, *notes)
         return replace(
-            self, n_rows=len(person), headings=headings, build=build, log=log, person=person
+            self,
+            n_rows=len(person),
+            headings=headings,
+            build=build,
+            log=log,
+            person=person,
+            stack=preparation.stack,
         )
 
     def _recoded(self, preparation: Preparation) -> "Survey":

@@ -9,7 +9,7 @@ from shapley_core.survey.cells import Mask
 from shapley_core.survey.column import Column
 from shapley_core.survey.language.lexicon import means_missing, means_none
 from shapley_core.survey.prepare.groups import rows_in_groups
-from shapley_core.survey.prepare.names import without_number
+from shapley_core.survey.prepare.names import wording_of
 from shapley_core.survey.prepare.preparation import Answers, Range
 from shapley_core.survey.prepare.ranges import in_words, inside
 
@@ -39,7 +39,7 @@ class Kept:
 
 def kept_by(column: Column, wanted: Answers | Range) -> tuple[Mask, Kept]:
     """The rows that pass. An answer may also be the name of one of the column's groups."""
-    subject = without_number(column.short_label)
+    subject = wording_of(column.heading, short=True)
     if isinstance(wanted, Range):
         return inside(column, wanted), Kept(column.name, subject, in_words(wanted), is_range=True)
     rows, named = rows_in_groups(column, wanted)

@@ -105,7 +105,9 @@ def cut(column: Column, groups: Groups, waves: bool | None = None) -> Grouped:
             ranges = dict(sorted(groups.ranges.items(), key=lambda one: str(one[1].low or "")))
             return _used(Grouped(in_ranges(column, ranges), tuple(ranges), in_time))
         days = days_of(column)
-        period = sensible_period(days) if groups.period == "auto" else groups.period
+        period = groups.period
+        if period == "auto":
+            period = column.cells.period or sensible_period(days)
         codes, steps = in_periods(days, period, groups.rolling)
         return Grouped(codes, tuple(steps), in_time, period, steps)
     if groups.ranges:

@@ -177,4 +177,5 @@ def _concatenated(parts: Sequence[Cells]) -> Cells:
         frozenset(code for part in parts for code in part.declared_missing),
         ordered=all(part.ordered for part in filled),
         comma_file=filled[0].comma_file,
+        period=filled[0].period if len({part.period for part in filled}) == 1 else None,
     )

@@ -17,12 +17,27 @@ Answers = tuple[str | float, ...]
 MAX_GROUPS = 100
 
 
+class Guess(Record):
+    """A name taken for a brand's, as "Coca Cola" for "Coke", until the user confirms it."""
+
+    name: str
+    likely: bool = True
+
+
 class Stack(Record):
     """A brand grid turned into one row per person and brand."""
 
     brands: tuple[str, ...]
     questions: dict[str, tuple[str | None, ...]]
     """Each new column's source columns, one per brand; None where a brand has none."""
+    choices: dict[str, dict[str, str]] = Field(default_factory=dict)
+    """For a question whose source is one single-choice column: the answer that means each brand."""
+    guesses: dict[str, dict[str, Guess]] = Field(default_factory=dict)
+    """By question and brand: the sources that go by another name than the brand's."""
+    shown_by: tuple[str, ...] = ()
+    """A person has a row only for the brands that these questions asked them about."""
+    left_out: tuple[str, ...] = ()
+    """Names that some of the questions' lists have, but that are not among the brands."""
 
 
 class Range(Record):
@@ -75,6 +90,10 @@ class Preparation(Record):
 
     read: ReadOptions = ReadOptions()
     stack: Stack | None = None
+    same_brands: dict[str, str] = Field(default_factory=dict)
+    """The stack's guesses that the user has confirmed: {"Coca Cola": "Coke"}."""
+    brands_with_gaps: tuple[str, ...] = ()
+    """Brands to keep although they lack the outcome or a driver."""
     recodes: dict[str, Recode] = Field(default_factory=dict)
     averages: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     """New columns, each the mean of some items."""

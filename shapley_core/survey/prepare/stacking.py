@@ -1,27 +1,35 @@
 """A brand grid as one row per person and brand."""
 
-import re
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from shapley_core.common.limits import check_shape
 from shapley_core.common.notes import Note, NoteKind
-from shapley_core.common.words import counted, distinct_names
+from shapley_core.common.words import bare, counted, distinct_names, quoted
 from shapley_core.errors import ChoiceError, DataError
+from shapley_core.survey import language
 from shapley_core.survey.batteries import parts_of
-from shapley_core.survey.cells import Mask, Rows
+from shapley_core.survey.cells import Cells, Mask, Rows
 from shapley_core.survey.column import Column, Heading
 from shapley_core.survey.language.lexicon import means_missing, means_none
 from shapley_core.survey.prepare.joining import joined
+from shapley_core.survey.prepare.names import is_number, question_number, wording_of
 from shapley_core.survey.prepare.preparation import Stack
+from shapley_core.survey.scoring.scores import Scoring
 
 BRAND = "Brand"
+ATTRIBUTES = "Brand attributes"
 STACKED = NoteKind("stacked", "Stacked {brands}: {people:,} people, {count}.{unseen}", "row")
-_NET = re.compile(r"(?:NET|SUM)\b.*|.*\((?i:net)\)|(?i:net)(?::.*)?")
-_QUESTION_NUMBER = re.compile(r"[A-Za-z]+\d+")
+LEFT_OUT = NoteKind(
+    "not in the grid", "Left out of the grid, as most of it is not about them: {names}."
+)
+OTHER_NAME = NoteKind("brand's other name", "In the grid, “{name}” is taken to be “{brand}”.")
+
+_SKIPPED = 0.05
+"""A battery that is blank on more of the rows than this was routed, and not just skipped."""
 
 Sources = Mapping[str, list[Column | None]]
 """Each question's column for each brand."""
@@ -30,32 +38,44 @@ Sources = Mapping[str, list[Column | None]]
 def is_no_brand(label: str) -> bool:
     """Whether a column is a grid's "None of these", "Don't know" or NET."""
     return any(
-        _NET.fullmatch(part) or means_none(part) or (i and means_missing(part))
+        _is_net(part) or means_none(part) or (i and means_missing(part))
         for i, part in enumerate(parts_of(label))
     )
+
+
+def _is_net(part: str) -> bool:
+    """ "NET Colas" and "Colas (net)" are; "Net promoter" and "Telstra (Mobile Net)" are not."""
+    words, nets = bare(part).split() or [""], language.words("net")
+    if words[0] in nets:
+        return len(words) == 1 or part.startswith(words[0].upper())
+    return words[-1] in nets and part.casefold().endswith(f"({words[-1]})")
 
 
 def stacked_columns(
     stack: Stack, headings: Mapping[str, Heading], column: Callable[[str], Column]
 ) -> tuple[Rows, dict[str, Heading], Callable[[str], Column], list[Note]]:
-    """The person behind each stacked row, the new headings, how to build a column, and a note."""
-    _check(stack)
-    sources = {
-        question: [None if name is None else column(name) for name in names]
-        for question, names in stack.questions.items()
-    }
-    used = {source.name: source for row in sources.values() for source in row if source}
-    n_people, n_brands = len(next(iter(used.values())).cells), len(stack.brands)
+    """The person behind each stacked row, the new headings, how to build a column, and notes."""
+    sources = _sources(stack, column)
+    n_people, n_brands = len(_given(next(iter(sources.values())))[0].cells), len(stack.brands)
     check_shape(n_people * n_brands, len(sources), "The stacked survey")
-    shown = [_shown([row[i] for row in sources.values()], n_people) for i in range(n_brands)]
-    person, brand = np.nonzero(np.column_stack(shown))
+    shown = _shown(stack, sources)
+    if routing := [name for name in stack.shown_by if name in sources]:
+        shown &= _filled(sources, routing).any(axis=0)
+    person, brand = np.nonzero(shown)
     if not len(person):
         raise DataError("Nobody answered the questions in the brand grid. Check its columns.")
 
-    new = {BRAND: Heading(BRAND, BRAND, BRAND)} | _question_headings(sources)
-    own = [old for old in headings.values() if old.name not in used and not is_no_brand(old.label)]
-    names = distinct_names([*new, *(old.name for old in own)])[len(new) :]
-    carried = dict(zip(names, own, strict=True))
+    new = {BRAND: Heading(BRAND, BRAND, BRAND)} | _question_headings(stack, sources)
+    used = {one.name for q, row in sources.items() if q not in stack.choices for one in _given(row)}
+    own = [
+        old
+        for old in headings.values()
+        if old.name not in used
+        and not is_no_brand(old.label)
+        and set(stack.left_out).isdisjoint(parts_of(wording_of(old)))
+    ]
+    titles = (f"{old.name} (as answered)" if old.name in stack.choices else old.name for old in own)
+    carried = dict(zip(distinct_names([*new, *titles])[len(new) :], own, strict=True))
     new |= {name: replace(old, name=name) for name, old in carried.items()}
 
     def build(name: str) -> Column:
@@ -66,22 +86,33 @@ def stacked_columns(
             return whole.take(brand * n_people + person)
         return replace(column(carried[name].name).take(person), heading=new[name])
 
-    unseen = n_people * n_brands - len(person)
-    note = STACKED(
-        count=len(person),
-        brands=counted(n_brands, "brand"),
-        people=len(np.unique(person)),
-        unseen=f" A brand that a person was not shown gives no row ({unseen:,} in all)."
-        * (unseen > 0),
+    return person, new, build, _notes(stack, shown)
+
+
+def _notes(stack: Stack, shown: Mask) -> list[Note]:
+    unseen = f" A brand that a person was not shown gives no row ({(~shown).sum():,} in all)."
+    stacked = STACKED(
+        count=int(shown.sum()),
+        brands=counted(len(stack.brands), "brand"),
+        people=int(shown.any(axis=1).sum()),
+        unseen="" if shown.all() else unseen,
     )
-    return person, new, build, [note]
+    names = {one.name: brand for row in stack.guesses.values() for brand, one in row.items()}
+    notes = [OTHER_NAME(name=name, brand=brand) for name, brand in names.items()]
+    absent = [
+        brand for brand, seen in zip(stack.brands, shown.any(axis=0), strict=True) if not seen
+    ]
+    if left_out := [*absent, *stack.left_out]:
+        notes.append(LEFT_OUT(names=quoted(left_out)))
+    return [*notes, stacked]
 
 
-def _check(stack: Stack) -> None:
+def _sources(stack: Stack, column: Callable[[str], Column]) -> Sources:
     if not stack.brands or not stack.questions:
         raise ChoiceError("A brand grid needs at least one brand and one question.")
     if len(set(stack.brands)) < len(stack.brands):
         raise ChoiceError("Two brands in the grid have the same name. Rename one.")
+    sources = {}
     for question, names in stack.questions.items():
         if question == BRAND:
             raise ChoiceError(f"“{BRAND}” names the column of brands. Rename that question.")
@@ -90,36 +121,124 @@ def _check(stack: Stack) -> None:
                 f"“{question}” needs one column, or none, for each of the grid's "
                 f"{counted(len(stack.brands), 'brand')}, and at least one in all."
             )
+        row = [None if name is None else column(name) for name in names]
+        if (answers := stack.choices.get(question)) is not None:
+            pairs = zip(stack.brands, row, strict=True)
+            row = [one and _chose(one, answers.get(brand, brand)) for brand, one in pairs]
+        sources[question] = row
+    return sources
 
 
-def _shown(questions: list[Column | None], n_people: int) -> Mask:
-    """Who was shown a brand: those with an answer about it.
+def _chose(column: Column, answer: str) -> Column:
+    """1 for those who gave this answer, and 0 for those who gave another."""
+    chosen, answered = column.find([answer])[0], column.groups()[0] >= 0
+    codes = np.where(answered, column.cells.spread(chosen[:-1], False), -1).astype(np.int8)
+    cells = Cells(np.arange(2.0), codes, labels={0.0: "No", 1.0: "Yes"})
+    scoring = Scoring("binary", np.zeros(2, bool), cells.values, (0.0, 1.0))
+    return Column(column.heading, cells, scoring, scoring.hiding)
 
-    An empty tick-box is no evidence. Nor is the "no" to a question such as awareness, after
-    which nobody was asked anything more.
+
+def _given(row: Sequence[Column | None]) -> list[Column]:
+    return [column for column in row if column]
+
+
+def _filled(sources: Sources, questions: Sequence[str]) -> Mask:
+    """[question, person, brand]: whether the cell is not blank."""
+    blank = np.zeros(len(_given(sources[questions[0]])[0].cells), bool)
+    rows = [[one.cells.filled if one else blank for one in sources[name]] for name in questions]
+    return np.array(rows).transpose(0, 2, 1)
+
+
+def _shown(stack: Stack, sources: Sources) -> Mask:
+    """[person, brand]: who has an answer about a brand.
+
+    An empty tick-box is no evidence, and choosing another brand is none. Nor is the "no" to a
+    question such as awareness, after which nobody was asked anything more.
     """
-    asked = [question for question in questions if question]
-    explicit = [q for q in asked if q.scoring.blank != 0 and q.kind != "empty"]
-    if not explicit:
-        return np.full(n_people, any(question.kind != "empty" for question in asked))
-    answers = np.sum([q.cells.spread(~q.scoring.missing, False) for q in asked], axis=0)
-    for question in explicit if len(explicit) > 1 else ():
-        if question.kind == "binary" and np.all(answers[no := question.scores() == 0] == 1):
-            answers[no] = 0
-    return np.asarray(answers > 0)
+    rows = [row for name, row in sources.items() if name not in stack.choices] or sources.values()
+    n_people = len(_given(next(iter(rows)))[0].cells)
+    shown = np.zeros((n_people, len(stack.brands)), bool)
+    for place, asked in enumerate(map(_given, zip(*rows, strict=True))):
+        explicit = [q for q in asked if q.scoring.blank != 0 and q.kind != "empty"]
+        if not explicit:
+            shown[:, place] = any(question.kind != "empty" for question in asked)
+            continue
+        answers = np.sum([q.cells.spread(~q.scoring.missing, False) for q in asked], axis=0)
+        for question in explicit if len(explicit) > 1 else ():
+            if question.kind == "binary" and np.all(answers[no := question.scores() == 0] == 1):
+                answers[no] = 0
+        shown[:, place] = answers > 0
+    return shown
 
 
-def _question_headings(sources: Sources) -> dict[str, Heading]:
-    """The largest set of questions that share a kind, and any question number, is a battery."""
+def attributes_of(stack: Stack, column: Callable[[str], Column]) -> list[str]:
+    """The questions of the grid's largest battery, or else all of its questions."""
+    return _batteries(stack, _sources(stack, column)).get(ATTRIBUTES, list(stack.questions))
 
-    def form(row: list[Column | None]) -> object:
-        first = max(filter(None, row), key=lambda source: source.kind != "empty")
-        number = _QUESTION_NUMBER.match(first.name) or _QUESTION_NUMBER.match(first.label)
-        return first.kind, first.scale and first.scale[1] > 7, number and number[0]
 
-    forms = {question: form(row) for question, row in sources.items()}
-    usual, size = Counter(forms.values()).most_common(1)[0]
-    return {
-        name: Heading(name, name, name, "Brand attributes" if own == usual and size > 1 else None)
-        for name, own in forms.items()
+def routing_questions(stack: Stack, column: Callable[[str], Column]) -> tuple[str, ...]:
+    """The batteries' questions, where people were asked them about only some of the brands.
+
+    Everyone may tick which of 14 brands they know, and then rate the 7 that they were shown.
+    """
+    sources = _sources(stack, column)
+    questions, asked = [], []
+    for names in _batteries(stack, sources).values():
+        answers = _filled(sources, names).sum(axis=0)
+        boxes = any(one.scoring.blank == 0 for name in names for one in _given(sources[name]))
+        if boxes:  # Blank for "not ticked" and for "not shown" alike.
+            return ()
+        if answers.any() and answers[answers > 0].mean() > 0.8 * len(names):
+            questions += names
+            asked.append(answers > 0)
+    routed = asked and np.any(asked, axis=0)[_shown(stack, sources)].mean() < 1 - _SKIPPED
+    return tuple(questions) if routed else ()
+
+
+def _batteries(stack: Stack, sources: Sources) -> dict[str, list[str]]:
+    """Questions that share their number, stem and kind of answer. The most are the attributes."""
+    parts = {
+        name: set.intersection(*(set(parts_of(wording_of(one.heading))) for one in _given(row)))
+        for name, row in sources.items()
+        if name not in stack.choices
     }
+    uses = Counter(part for own in parts.values() for part in own)
+    families: dict[tuple[str, object], list[str]] = {}
+    for name, own in parts.items():
+        answered = [one for one in _given(sources[name]) if one.kind != "empty"]
+        stem = max((part for part in sorted(own) if uses[part] > 1), key=len, default="")
+        forms = Counter(
+            (one.kind == "binary", one.scoring.scores is None, not one.scale or one.scale[1] > 7)
+            for one in answered
+        )
+        form = max(forms, key=forms.__getitem__, default=())
+        number = question_number(_given(sources[name])[0].heading) or _opening(name)
+        families.setdefault((stem, (number, form[:2] if stem else form)), []).append(name)
+    ranked = sorted(families.items(), key=lambda family: -len(family[1]))
+    titled = [(ATTRIBUTES, names) for _, names in ranked[:1] if len(names) > 1]
+    titled += [(stem or names[0], names) for (stem, _), names in ranked[1:] if len(names) > 2]
+    return dict(zip(distinct_names(t for t, _ in titled), (n for _, n in titled), strict=True))
+
+
+def _opening(name: str) -> str:
+    """ "Q5" for a question that has no other name than Q5_3."""
+    return name.partition("_")[0] if is_number(name) else ""
+
+
+def _question_headings(stack: Stack, sources: Sources) -> dict[str, Heading]:
+    homes = {name: title for title, names in _batteries(stack, sources).items() for name in names}
+    labels = {name: name if name in homes else _label(name, row) for name, row in sources.items()}
+    return {name: Heading(name, label, label, homes.get(name)) for name, label in labels.items()}
+
+
+def _label(name: str, row: Sequence[Column | None]) -> str:
+    """A question known only by its number is described by its answers: "Q6 (Hate to Love)"."""
+    first = _given(row)[0]
+    if not is_number(name) or first.kind not in ("binary", "scale"):
+        return name
+    given = [answer.label for answer in first.answers() if not answer.missing]
+    if not given or not any(map(str.isalpha, given[-1])):
+        return name
+    if first.kind == "binary":
+        return f"{name} (brand {'ticked' if first.scoring.blank == 0 else given[-1].lower()})"
+    return f"{name} ({given[0]} to {given[-1]})"

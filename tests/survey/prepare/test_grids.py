@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import shapley_core as sc
 from shapley_core.errors import ChoiceError
 from shapley_core.survey import BRAND, Preparation, Stack, find_grid, read_survey
 from tests.survey.support import NAN, assert_scores, brute_force, from_columns, from_spss, outside
@@ -134,3 +135,21 @@ def test_real_technology_grid():
     n, r2, shares, _ = brute_force(stacked, "Recommend", stacked.batteries["Brand attributes"])
     assert (len(set(stacked.person)), n, round(r2, 4)) == (302, 3926, 0.2885)
     assert shares.round(2).tolist() == [11.94, 18.45, 8.41, 10.57, 12.14, 13.41, 13.43, 10.83, 0.83]
+
+
+def test_real_burger_grid():
+    survey = read_survey(outside("real/burger.sav"))
+    stack = find_grid(survey)
+    stacked = survey.prepare(Preparation(stack=stack))
+    drivers = stacked.batteries["Brand attributes"]
+    assert (len(stack.brands), len(drivers), stacked.n_rows) == (10, 21, 36_868)
+    assert any("Pizza Heaven" in note for note in stacked.notes)
+    options = {"outcome": "Q4", "drivers": drivers, "weight": "wgt", "model": "linear"}
+    named = ["Has the best tasting food", "Good value for money", "Convenient locations"]
+    for controls, r2, shares in (
+        ([BRAND], 0.2611, [22.57, 9.23, 7.27]),
+        ([], 0.2477, [19.05, 8.63, 8.93]),
+    ):
+        result = sc.analyze(survey, stack=stack, controls=controls, resamples=0, **options)
+        assert result.r2 == pytest.approx(r2, abs=5e-5)
+        assert result.table["share"][named].tolist() == pytest.approx(shares, abs=0.005)
