@@ -35,5 +35,5 @@ def assembled(
         return scored(evidence[i], [other for other in around if other.heading.battery == battery])
 
     return Survey(
-        name, table.n_rows, headings, build, rows_in_file, table.notes, table.sheets, options
+        name, table.n_rows, headings, build, rows_in_file, table.log, table.sheets, options
     )
