@@ -3,7 +3,7 @@
 import streamlit as st
 
 from shapley_core.ui.screens.data import files
-from shapley_core.ui.screens.drivers import options, results, roles
+from shapley_core.ui.screens.drivers import options, results, roles, summary, themes
 from shapley_core.ui.session import analysis, state
 from shapley_core.ui.widgets.refusals import shown_here
 
@@ -14,15 +14,21 @@ if state.survey() is None:
 left, right = st.columns([2, 3], gap="large")
 with left:
     roles.choose()
-    options.outcome_box()
+    options.outcome_cut()
     options.method()
 result = None
 with right, shown_here():
     if shares := analysis.current():
         with st.container(gap="xsmall"):
-            results.facts(shares)
-            results.findings(shares.checks)
+            with st.container(key="facts", gap="xsmall"):
+                with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                    summary.level(shares)
+                with st.container(horizontal=True, vertical_alignment="center"):
+                    summary.model(shares)
+                    summary.brand_switch()
+            summary.findings(shares.checks)
             result = results.chart(shares)
+        themes.offer(shares)
         results.waterfall(result)
     else:
         results.next_step()

@@ -1,8 +1,6 @@
 """The visitor's analysis, computed once per choice and shared by the screens."""
 
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import TypeVar
 
 import streamlit as st
@@ -11,32 +9,23 @@ from shapley_core.analysis.result import Result
 from shapley_core.analysis.segments.comparison import Comparison
 from shapley_core.analysis.spec import Spec
 from shapley_core.analysis.uncertainty import Uncertainty
-from shapley_core.common import progress
 from shapley_core.ui.session import state
 from shapley_core.ui.session.cache import KEEP
+from shapley_core.ui.session.waiting import working
 
 T = TypeVar("T")
 
-_PATIENCE = 0.4
-"""Seconds of work before its progress is shown."""
-
-
-@contextmanager
-def working(task: str) -> Iterator[None]:
-    """Show the progress of long work. Each update lets Streamlit stop it for a newer choice."""
-    place, due = st.empty(), time.monotonic() + _PATIENCE
-
-    def show(fraction: float) -> None:
-        nonlocal due
-        if time.monotonic() > due:
-            due = time.monotonic() + 0.1
-            place.progress(min(fraction, 0.99), task)
-
-    try:
-        with progress.watching(show):
-            yield
-    finally:
-        place.empty()
+__all__ = [
+    "comparison",
+    "current",
+    "has_intervals",
+    "is_complete",
+    "need_result",
+    "result_of",
+    "shares_of",
+    "with_intervals",
+    "working",
+]
 
 
 def _kept(slot: str, key: object, compute: Callable[[], T]) -> T:

@@ -6,6 +6,7 @@ import streamlit as st
 
 from shapley_core.analysis.spec import Spec
 from shapley_core.analysis.study.study import Study
+from shapley_core.analysis.suggest import suggest
 from shapley_core.common.limits import MB
 from shapley_core.errors import ShapleyError
 from shapley_core.survey import ReadOptions, Survey
@@ -74,6 +75,8 @@ def open_file(file: File, options: ReadOptions) -> None:
         files().failed = (file, options, str(error))
         return
     files().before_waves.clear()
+    if file.is_sample and not (study.spec.outcome and study.spec.drivers):
+        study, notes = Study(analyses=(suggest(survey).with_(read=survey.read),)), []
     state.set_source(Source(survey, file, tuple(notes)), study)
 
 
@@ -112,10 +115,7 @@ def uploaded(
 def welcome() -> None:
     """The screen before there is a survey."""
     st.title("Find what drives your scores", anchor=False)
-    st.write(
-        "Upload a survey, drag in an outcome and its possible drivers, "
-        "and get each driver’s share of importance, ready for your deck."
-    )
+    st.write("Upload a survey, and get each driver’s share of importance, ready for your deck.")
     left, right = st.columns(2, gap="large")
     with left:
         st.subheader("Your survey", anchor=False)
@@ -170,8 +170,11 @@ def open_waiting() -> None:
     held = files()
     with st.container():
         if held.waiting:
+            file, before = held.waiting[0], state.source()
             open_file(*held.waiting)
             held.waiting = None
+            if file.is_sample and not (before and before.file is file) and state.spec().outcome:
+                st.switch_page("pages/drivers.py")
 
 
 def show_failure() -> None:

@@ -2,8 +2,11 @@
 
 import streamlit as st
 
-from shapley_core.analysis.actions.priorities import top_box
+from shapley_core.analysis.actions.scores import top_box
+from shapley_core.analysis.level import DETRACTOR, PROMOTER
 from shapley_core.analysis.models import MODELS
+from shapley_core.analysis.spec.modelling import Cut
+from shapley_core.survey import Column
 from shapley_core.ui.session import state
 from shapley_core.ui.widgets.spec_inputs import bound
 
@@ -14,42 +17,57 @@ _MISSING = {
     "em": "Every answer (EM)",
     "pairwise": "Pairwise",
 }
-Box = tuple[float | None, float | None]
+_LEVELS = {"auto": "Automatic", "nps": "NPS", "mean": "Mean", "top_box": "Top box"}
 
 
-def outcome_box() -> None:
+def _rated_outcome() -> Column | None:
+    """The outcome before its cut, if it is a rating."""
+    survey, name = state.prepared(), state.spec().outcome
+    column = survey[name] if name and name in survey else None
+    return column if column and column.kind == "scale" and column.scale else None
+
+
+def outcome_cut() -> None:
     """One click turns a rating into promoters, detractors or its top box."""
-    spec = state.spec()
-    if spec.outcome is None:
+    column, now = _rated_outcome(), state.spec().cut
+    if column is None and now is None:
         return
-    name = spec.outcome
-    column = state.need_survey().prepare(spec.recoded(name, at_least=None, at_most=None))[name]
-    if column.kind != "scale" or column.scale is None:
-        return
-    boxes: dict[str, Box] = {"Score": (None, None)}
-    if column.scale == (0, 10):
-        boxes |= {"Promoters": (9, None), "Detractors": (None, 6), "Top box (8–10)": (8, None)}
-    else:
+    cuts: dict[str, Cut | None] = {"Score": None}
+    if column and column.scale == (0, 10):
+        cuts |= {
+            "Promoters": Cut(at_least=PROMOTER),
+            "Detractors": Cut(at_most=DETRACTOR),
+            "Top box (8–10)": Cut(at_least=8),
+        }
+    elif column and column.scale:
         least = top_box(*column.scale)
-        boxes[f"Top box ({least:g} or more)"] = (least, None)
-    now = (spec.recode(name).at_least, spec.recode(name).at_most)
+        cuts[f"Top box ({least:g} or more)"] = Cut(at_least=least)
+    chosen = next((title for title, cut in cuts.items() if cut == now), "Your own box")
+    cuts[chosen] = now
 
     def change(title: str) -> None:
-        least, most = boxes[title]
-        state.set_spec(
-            state.spec()
-            .recoded(name, at_least=least, at_most=most)
-            .with_(model="auto", lower_is_better=None)
-        )
+        state.update(cut=cuts[title], model="auto", lower_is_better=None)
 
-    chosen = next((title for title, box in boxes.items() if box == now), "Your own box")
-    boxes[chosen] = now
     st.segmented_control(
         "Explain",
-        list(boxes),
+        list(cuts),
         required=True,
         help="Promoters answer 9 or 10, and detractors 0 to 6. A box gets a logistic model.",
         **bound("outcome-box", chosen, change),
+    )
+
+
+def _level() -> None:
+    column, spec = _rated_outcome(), state.spec()
+    if spec.cut or (column is None and spec.level == "auto"):
+        return
+    out_of_ten = column and column.scale and column.scale[1] == 10
+    st.selectbox(
+        "Show the outcome’s level as",
+        [kind for kind in _LEVELS if kind != "nps" or out_of_ten or kind == spec.level],
+        format_func=_LEVELS.__getitem__,
+        help="Automatic is NPS for a 0–10 recommendation question, and otherwise the mean.",
+        **bound("level", spec.level, lambda kind: state.update(level=kind)),
     )
 
 
@@ -72,6 +90,7 @@ def method() -> None:
             "answered the outcome. Below that it estimates from every answer given.",
             **bound("missing", spec.missing, lambda missing: state.update(missing=missing)),
         )
+        _level()
         st.toggle(
             "Intervals and tests",
             **bound("intervals", spec.resamples > 0, lambda on: state.update(resamples=1000 * on)),

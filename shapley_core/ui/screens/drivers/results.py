@@ -1,16 +1,13 @@
 """The live results on the Drivers screen."""
 
-from collections.abc import Callable, Sequence
-
 import streamlit as st
 
-from shapley_core.analysis.diagnostics.checks import Finding
 from shapley_core.analysis.result import Result
-from shapley_core.analysis.spec import Spec
-from shapley_core.report.story import details, ranking, wording
+from shapley_core.report.story import details, ranking
 from shapley_core.ui.screens.data import grid, screen
 from shapley_core.ui.screens.data.edits import show_refusal
 from shapley_core.ui.session import analysis, state
+from shapley_core.ui.widgets import suggestion
 from shapley_core.ui.widgets.exhibits import show
 from shapley_core.ui.widgets.refusals import shown_here
 from shapley_core.ui.widgets.spec_inputs import folded
@@ -30,6 +27,9 @@ def next_step() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(f"{plain(survey.name)} · {screen.size(state.prepared())}", width="stretch")
         st.page_link("pages/data.py", label="See what was read")
+    if suggestion.show():
+        st.caption("Or drag in an outcome and its drivers. The chart appears here as you go.")
+        return
     if spec.stack is None:
         show_refusal()
         grid.show()
@@ -46,40 +46,6 @@ def next_step() -> None:
             )
         st.subheader(step, anchor=False, text_alignment="center")
         st.caption(f"{how} The chart appears here as you go.", text_alignment="center")
-
-
-def facts(result: Result) -> None:
-    base, name = result.base, wording.fit_name(result)
-    rows = f"{base.n:,} of the file’s {base.source.rows_in_file:,} rows"
-    if base.spec.stack:
-        rows = f"{base.n:,} stacked rows from {base.people:,} people"
-    st.container(key="facts").markdown(
-        f":small[{rows} · **{name} = {result.r2:.2f}** · {result.fit.kind.title} model]",
-        help="R² is the part of the outcome’s variation that the drivers explain. Rows are left "
-        "out for blank answers or by a filter: see “Who is in the base” below.",
-    )
-
-
-def findings(checks: Sequence[Finding]) -> None:
-    """Each check that fired, with its remedy."""
-
-    def remedy(change: Callable[[Spec], Spec]) -> None:
-        with shown_here():
-            state.set_spec(change(state.spec()))
-
-    with st.container(key="findings", gap="xsmall"):
-        for number, finding in enumerate(checks):
-            with st.container(
-                horizontal=True, vertical_alignment="center", wrap=False, key=f"finding-{number}"
-            ):
-                st.markdown(plain(finding.sentence), width="stretch")
-                if finding.remedy and finding.change:
-                    st.button(
-                        plain(finding.remedy),
-                        key=f"remedy-{number}",
-                        on_click=remedy,
-                        args=(finding.change,),
-                    )
 
 
 def chart(result: Result) -> Result:

@@ -14,9 +14,11 @@ from uuid import uuid4
 import numpy as np
 import streamlit as st
 
+from shapley_core.common import progress
 from shapley_core.errors import ShapleyError
 from shapley_core.survey import Column, Survey
 from shapley_core.ui.session import state
+from shapley_core.ui.session.waiting import working
 from shapley_core.ui.widgets.picker.choice import Choice, Place, Zone, edited, places
 
 KIND_NAMES = {
@@ -68,8 +70,8 @@ def picker(
                on_change=lambda choice: remember(choice.one("by")))
     """
     sent = st.session_state.get(key, {}).get("sent") or {}
-    progress = st.session_state.setdefault(f"{key}-progress", {"taken": 0})
-    fresh = [edit for edit in sent.get("edits", ()) if edit["number"] > progress["taken"]]
+    edits = st.session_state.setdefault(f"{key}-progress", {"taken": 0})
+    fresh = [edit for edit in sent.get("edits", ()) if edit["number"] > edits["taken"]]
     if fresh:
         before = chosen
         for edit in fresh:
@@ -79,9 +81,9 @@ def picker(
         except ShapleyError as error:
             state.notify(str(error))
             chosen = before
-        progress["taken"] = fresh[-1]["number"]
+        edits["taken"] = fresh[-1]["number"]
 
-    with st.spinner("Scoring the answers"):
+    with working("Scoring the answers"):
         catalogue = state.memo("picker", survey, lambda: _catalogue(survey), keep=1)
     script, style = _sources()
     st.components.v2.component("column_picker", js=script, css=style)(
@@ -91,7 +93,7 @@ def picker(
             "zones": [asdict(zone) for zone in zones],
             "wanted": list(wanted),
             "places": places(chosen),
-            "taken": progress["taken"],
+            "taken": edits["taken"],
             # Megabytes for a wide file, so it is left out once the browser says that it has it.
             "catalogue": None if sent.get("catalogue") == catalogue["id"] else catalogue,
         },
@@ -112,7 +114,7 @@ def _catalogue(survey: Survey) -> dict[str, Any]:
     batteries = {stem: names for stem, names in survey.batteries.items() if len(names) > 1}
     battery_of = {name: index for index, names in enumerate(batteries.values()) for name in names}
     columns = []
-    for name in survey.names:
+    for name in progress.stages(survey.names):
         column = survey[name]
         kind = "constant" if column.kind in ANSWERS and _is_constant(column) else column.kind
         label = column.short_label if name in battery_of else column.label
