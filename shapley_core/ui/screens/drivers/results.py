@@ -6,6 +6,7 @@ from shapley_core.analysis.result import Result
 from shapley_core.report.story import details, ranking
 from shapley_core.ui.screens.data import grid, screen
 from shapley_core.ui.screens.data.edits import show_refusal
+from shapley_core.ui.screens.drivers.summary import findings as findings
 from shapley_core.ui.session import analysis, state
 from shapley_core.ui.widgets import suggestion
 from shapley_core.ui.widgets.exhibits import show
