@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
+from shapley_core.common import apart
 from shapley_core.survey import ReadOptions, Survey, read_survey
+from shapley_core.ui.session.waiting import working
 from shapley_core.ui.widgets.text import plain
 
 
@@ -18,7 +20,8 @@ class File:
     is_sample: bool = False
 
     def read(self, options: ReadOptions) -> Survey:
-        with st.spinner(f"Reading {plain(self.name)}"):
+        task = f"Reading {plain(self.name)}"
+        with st.spinner(task), working(task), apart.serving_others():
             return read_survey(io.BytesIO(self.content), name=self.name, **dict(options))
 
 

@@ -7,6 +7,7 @@ import streamlit as st
 from shapley_core.analysis.spec import Spec
 from shapley_core.analysis.study.study import Study
 from shapley_core.analysis.suggest import suggest
+from shapley_core.common import apart
 from shapley_core.common.limits import MB
 from shapley_core.errors import ShapleyError
 from shapley_core.survey import ReadOptions, Survey
@@ -171,8 +172,12 @@ def open_waiting() -> None:
     with st.container():
         if held.waiting:
             file, before = held.waiting[0], state.source()
+            place = st.empty()
+            if len(file.content) >= apart.LARGE:
+                place.button("Stop reading", on_click=state.drop_draft, args=(Files,))
             open_file(*held.waiting)
             held.waiting = None
+            place.empty()
             if file.is_sample and not (before and before.file is file) and state.spec().outcome:
                 st.switch_page("pages/drivers.py")
 
