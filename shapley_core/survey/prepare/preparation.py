@@ -98,5 +98,7 @@ class Preparation(Record):
     averages: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     """New columns, each the mean of some items."""
     groups: dict[str, Groups] = Field(default_factory=dict)
+    weight_use: dict[str, Literal["as_is", "fill_blanks"]] = Field(default_factory=dict)
+    """Doubtful weights that the user has confirmed: as they are, or with the mean for a blank."""
     filters: dict[str, Answers | Range] = Field(default_factory=dict)
     """Keep the respondents who gave one of these answers, or one in this range, in every column."""

@@ -16,8 +16,6 @@ from shapley_core.survey.survey import Survey
 _MIN_QUESTIONS = 3
 """An outcome and two drivers."""
 _CODE = re.compile(r"[A-Za-z]{0,3}\d+\w*|\w")
-_LONGEST_ATTRIBUTE = 18
-"""In words. Longer wordings are instructions."""
 _LONGEST_BRAND = 4
 """In words, on average. Longer names are statements."""
 
@@ -96,9 +94,6 @@ def _judged(survey: Survey, candidate: Candidate, needs_outcome: bool) -> _Judge
     }
     if len(worded) < _MIN_QUESTIONS:
         return None
-    briefest = [min(len(part.split()) for part in one.wording) for one in candidate.lists]
-    if sum(words <= _LONGEST_ATTRIBUTE for words in briefest) < _MIN_QUESTIONS - 1:
-        return None
     if mean(len(brand.split()) for brand in brands) > _LONGEST_BRAND:
         return None
     if sum(map(bool, map(_CODE.fullmatch, brands))) > len(brands) / 2 and not _is_blind_test(
@@ -109,7 +104,7 @@ def _judged(survey: Survey, candidate: Candidate, needs_outcome: bool) -> _Judge
     forms = [[_form(column) for column in row if column.kind != "empty"] for row in columns]
     usual = [Counter(row).most_common(1)[0][0] for row in forms if row]
     scored = [form for form in usual if form[0] != "text"]
-    if len(scored) < _MIN_QUESTIONS:
+    if len(scored) < _MIN_QUESTIONS or not _has_battery(columns):
         return None
     kinds = [Counter(kind for kind, _ in row) for row in forms if row]
     odd = sum(row.total() - max(row.values()) for row in kinds) / sum(map(len, forms))
@@ -119,6 +114,13 @@ def _judged(survey: Survey, candidate: Candidate, needs_outcome: bool) -> _Judge
         return None
     cells = frozenset(name for row in candidate.rows for name in row)
     return _Judged(candidate, cells, odd, has_outcome)
+
+
+def _has_battery(columns: Sequence[Sequence[Column]]) -> bool:
+    """Whether two questions are on one scale, as attributes are."""
+    scales = [Counter(c.scale for c in row if c.scoring.scores is not None) for row in columns]
+    usual = [own.most_common(1)[0][0] for own in scales if own]
+    return len(set(usual)) < len(usual)
 
 
 def _is_blind_test(candidate: Candidate) -> bool:
