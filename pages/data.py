@@ -15,7 +15,7 @@ else:
         saved.match()
         grid.show()
     main, side = st.columns([5, 2], gap="large")
-    # The undo buttons and the upload come first in the run, so they work whatever is refused below.
+    # The side comes first in the run, so its buttons work whatever is refused in the tabs.
     with side:
         with st.container():
             changes.show()
@@ -26,5 +26,4 @@ else:
         survey = screen.scored()
         screen.tabs()
     with done:
-        notes.ask_for_order(survey)
         notes.show(survey)

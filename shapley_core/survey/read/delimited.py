@@ -17,6 +17,7 @@ import pyarrow.csv
 import webencodings
 from chardetng_py import detect
 
+from shapley_core.common import apart, progress
 from shapley_core.common.limits import MAX_CELLS, MAX_ROWS, MB, check_shape
 from shapley_core.common.notes import Note, NoteKind
 from shapley_core.errors import ChoiceError, FileError
@@ -50,7 +51,7 @@ _PLAIN = re.compile(r"-?[0-9]{1,14}(?:\.[0-9]+)?")
 def as_utf8(data: bytes, encoding: str | None = None) -> tuple[bytes, str]:
     """The text in UTF-8, decoded in blocks to spare memory, and the encoding that it was in."""
     # The detector gives Python's name for Thai, where the decoder wants the web's.
-    label = encoding or detect(data, allow_utf8=True).replace("cp874", "windows-874")
+    label = encoding or apart.call(detect, data, allow_utf8=True).replace("cp874", "windows-874")
     blocks = (data[start : start + MB] for start in range(0, len(data), MB))
     pieces, used = webencodings.iter_decode(blocks, label)
     text = io.BytesIO()
@@ -125,6 +126,7 @@ def read_delimited(data: bytes, options: ReadOptions, what: str, notes: list[Not
     n_rows, arrays, columns = table.num_rows, table.columns[::-1], []
     del table
     while arrays:
+        progress.report(len(columns) / width)
         columns.append(_cells(arrays.pop(), comma_file))
         _check_quotes(columns[-1], delimiter, width, what)
     pa.default_memory_pool().release_unused()

@@ -159,7 +159,8 @@ class FirstRows:
         if number not in self.used or self._is_import_row(number):
             return False
         cells = self._cells[number]
-        marked = not cells[0] and any(map(_is_no_item, cells))
+        # "Response" could be someone's answer, but not twice over or beside a blank ID.
+        marked = sum(map(_is_no_item, cells)) >= (2 if cells[0] else 1)
         return marked or self._is_import_row(self._after(number)) or self._is_wording(number)
 
     def _lists_answers(self, top: int) -> bool:

@@ -34,10 +34,6 @@ class RawTable:
     log: tuple[Note, ...] = ()
     sheets: tuple[str, ...] = ()
 
-    @property
-    def notes(self) -> tuple[str, ...]:
-        return tuple(map(str, self.log))
-
     def keep(self, rows: Rows, *notes: Note) -> "RawTable":
         """Only these rows, as if the others had never been in the file."""
 

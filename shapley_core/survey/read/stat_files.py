@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pyreadstat
 
+from shapley_core.common import progress
 from shapley_core.common.limits import MAX_CELLS, MAX_ROWS, check_shape
 from shapley_core.common.notes import NoteKind
 from shapley_core.common.words import tidy
@@ -61,6 +62,7 @@ def _read(reader: Callable[..., Any], data: bytes, options: ReadOptions, what: s
     check_shape(n_rows, len(names), what)
     columns, notes, step = [], [], max(1, _BATCH_CELLS // max(n_rows, 1))
     for start in range(0, len(names), step):
+        progress.report(start / len(names))
         batch = {"usecols": names[start : start + step], "row_limit": n_rows}
         frame, meta = read(**batch)
         if reader is pyreadstat.read_dta:

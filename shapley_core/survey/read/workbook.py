@@ -19,7 +19,7 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from shapley_core.common import limits
+from shapley_core.common import limits, progress
 from shapley_core.common.notes import NoteKind
 from shapley_core.common.words import folded, quoted
 from shapley_core.errors import ChoiceError, FileError
@@ -58,7 +58,7 @@ def read_workbook(data: bytes, options: ReadOptions, what: str) -> RawTable:
     limits.check_shape(sheet.height, sheet.width, what, limits.MAX_SHEET_CELLS)
     head = _head(sheet, (options.header_row or 0) + HEAD_ROWS)
     header = head.header(options.header_row, what)
-    cells = _columns(islice(sheet.iter_rows(), header.first_row, None), sheet.width)
+    cells = _columns(_rows(sheet, header.first_row), sheet.width)
     notes = (SHEET(sheet=sheet.name),) if len(names) > 1 else ()
     return RawTable(header.over(cells), len(cells[0]), notes + header.log, names)
 
@@ -71,6 +71,13 @@ def _head(sheet: CalamineSheet, n_rows: int) -> FirstRows:
 
 def _answers_in(sheet: CalamineSheet) -> float:
     return sheet.height * sheet.width * (0.01 + _head(sheet, 50).answer_share())
+
+
+def _rows(sheet: CalamineSheet, first: int) -> Iterator[list[Any]]:
+    for number, row in enumerate(islice(sheet.iter_rows(), first, None)):
+        if not number % 1000:
+            progress.report(number / sheet.height)
+        yield row
 
 
 def _columns(rows: Iterator[list[Any]], width: int) -> list[Cells]:

@@ -1,15 +1,17 @@
 """The Data screen's widgets, run without a browser."""
 
+import html
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from shapley_core.analysis.spec import Segments, Spec
-from shapley_core.errors import ChoiceError
+from shapley_core.analysis.spec import Spec
 from shapley_core.paths import APP
-from shapley_core.survey import Recode, Stack, read_survey
-from shapley_core.ui.screens.data import distribution, grid, kept_choices, notes
+from shapley_core.survey import read_survey
+from shapley_core.ui.screens.data import distribution, notes
 
 FEELINGS = ["Glum", "Meh", "Chuffed"]
 MOOD = [f"Mood [{when}]" for when in ("Morning", "Noon", "Night")]
@@ -27,7 +29,7 @@ def table(rows=60):
 class Visitor:
     def __init__(self):
         self.app = AppTest.from_file(APP / "pages" / "data.py", default_timeout=60).run()
-        self.tab = "Preview"
+        self.tab = "Questions"
 
     def run(self):
         self.app.session_state["data-tab"] = self.tab
@@ -47,6 +49,23 @@ class Visitor:
     def open(self, tab):
         self.tab = tab
         self.run()
+
+    def edit(self, name):
+        self.app.button(key=f"edit-entry-{hash(name)}").click()
+        self.run()
+
+    @property
+    def entries(self):
+        """Each entry of the questionnaire as its lines of text."""
+        bodies = [found.proto.body for found in self.app.get("html")]
+        return [
+            [
+                html.unescape(re.sub("<.*?>", "", line)).strip()
+                for line in re.findall("<p.*?</p>", body)
+            ]
+            for body in bodies
+            if body.startswith('<div class="entry">')
+        ]
 
     def upload(self, content, name="survey.csv", label=""):
         if isinstance(content, pd.DataFrame):
@@ -79,7 +98,7 @@ def test_a_failed_upload_keeps_the_work(visitor):
 
 
 def test_a_file_can_be_read_another_way_also_after_a_refusal(visitor):
-    visitor.open("How it was read")
+    visitor.open("File")
     visitor.widget("number_input", "Header row").set_value(500)
     visitor.click("Read again")
     assert visitor.app.error
@@ -91,86 +110,65 @@ def test_a_file_can_be_read_another_way_also_after_a_refusal(visitor):
 
 
 def test_one_order_serves_a_battery_and_can_be_undone(visitor):
-    visitor.click("Put in order")
-    visitor.open("Scoring")
+    visitor.edit(MOOD[0])
     visitor.set("multiselect", "lowest to highest", FEELINGS)
     visitor.click("Use this order")
     for name in MOOD:
         expected = [FEELINGS.index(answer) + 1 for answer in table()[name]]
         assert visitor.prepared[name].scores().tolist() == expected
-    visitor.click("Undo")
+    visitor.click("Remove")
     assert visitor.work.spec == Spec()
 
 
 def test_missing_reverse_top_box_and_label(visitor):
-    visitor.open("Scoring")
-    visitor.set("selectbox", "Column", RATED[0])
-    visitor.set("toggle", "Reverse", True)
-    visitor.set("toggle", "all 2 items", True)
+    visitor.edit(RATED[0])
     visitor.set("multiselect", "missing", ["99", "3"])
     visitor.set("number_input", "Top box", 4)
+    visitor.set("selectbox", "Items to change", RATED[0])
+    visitor.set("toggle", "Reverse", True)
     visitor.set("text_input", "Label", " Cost ")
     answers = table()[RATED].replace([3, 99], np.nan)
     for name, scores in ((RATED[0], 6 - answers[RATED[0]]), (RATED[1], answers[RATED[1]])):
         expected = (scores >= 4).astype(float).where(scores.notna())
         np.testing.assert_array_equal(visitor.prepared[name].scores(), expected)
-    assert [visitor.prepared[name].short_label for name in RATED] == ["Cost", "Staff"]
+    assert "2 items: Cost · Staff" in (line for lines in visitor.entries for line in lines)
 
-    visitor.click("Undo")
+    visitor.click("Remove")
     assert not visitor.widget("toggle", "Reverse").value
-    assert visitor.work.spec.recodes[RATED[0]] == Recode(label="Cost")
+    assert visitor.work.spec.labels == {RATED[0]: "Cost"}
 
 
-def test_filters_combine_and_one_that_leaves_nobody_is_refused(visitor):
-    visitor.open("Filter")
-    visitor.set("selectbox", "Filter by", "Region")
-    visitor.set("multiselect", "Keep", ["North"])
-    visitor.set("selectbox", "Filter by", "Age")
-    visitor.set("select_slider", "Keep", (25.0, 40.0))
-    assert visitor.prepared.n_rows == len(table().query("Region == 'North' and 25 <= Age <= 40"))
-    before = visitor.work.spec
-    visitor.set("selectbox", "Filter by", MOOD[0])
-    visitor.set("multiselect", "Keep", ["Meh"])
-    assert "No respondent is left" in visitor.app.error[0].value
-    assert visitor.work.spec == before
-    assert visitor.widget("multiselect", "Keep").value == []
+def test_the_screen_opens_on_the_questions_with_ratings_first(visitor):
+    described = {lines[0]: lines[1:] for lines in visitor.entries}
+    assert list(described).index("Rate us") < list(described).index("Region")
+    assert described["Rate us"] == [
+        "2 items: Price · Staff",
+        "Scored 1 to 5",
+        "6 answers of 99 treated as missing",
+        "Base 57",
+    ]
+    assert described["Region"] == ["Categories, not scored: “East”, “North”, “South”", "Base 60"]
+    assert described["Age"] == ["Numbers from 20 to 60", "Base 60"]
 
 
-def test_a_later_wave_is_added_and_undone(visitor):
-    visitor.open("Later wave")
-    visitor.upload(table(45).drop(columns="Age"), "later.csv", label="later wave")
-    assert visitor.app.dataframe[0].value["Column"].tolist() == ["Age"]
-    visitor.click("Add this wave")
-    waves, _ = visitor.prepared[visitor.work.spec.segments.by].groups()
-    assert np.bincount(waves).tolist() == [60, 45]
-    visitor.click("Undo")
-    assert (visitor.work.survey.n_rows, visitor.work.spec) == (60, Spec())
+def test_a_worded_scale_shows_its_ends_and_follows_a_reversal():
+    visitor = Visitor()
+    visitor.upload(pd.DataFrame({"Service": ["Poor", "Fair", "Good", "Excellent"] * 9, "n": 1}))
+    assert visitor.entries[0][1] == "Scored 1 “Poor” to 4 “Excellent”"
+    visitor.edit("Service")
+    visitor.set("toggle", "Reverse", True)
+    assert visitor.entries[0][1] == "Scored 1 “Excellent” to 4 “Poor”"
 
 
-def test_a_new_file_keeps_only_the_choices_that_fit():
-    spec = Spec(
-        outcome="Index",
-        averages={"Index": tuple(RATED)},
-        drivers=("Age", *MOOD),
-        themes={"Who": ("Age",), "Mood": tuple(MOOD)},
-        recodes={name: Recode(order=tuple(FEELINGS)) for name in MOOD},
-        filters={"Region": ("East",)},
-        segments=Segments(by="Region"),
-    )
-    later = table().drop(columns="Age").replace({"Region": {"East": "West"}})
-    later[MOOD[2]] = later[MOOD[2]].replace("Meh", "Peeved")
-    old = read_survey(table())
-    kept, said = kept_choices.carried(spec, old, read_survey(later))
-    assert "“Age”, “Mood [Night]”" in said[1]
-    assert "filter" in said[2]
-    assert kept == spec.with_(
-        drivers=tuple(MOOD[:2]),
-        themes={"Mood": tuple(MOOD[:2])},
-        recodes={name: spec.recodes[name] for name in MOOD[:2]},
-        filters={},
-    )
-    other = read_survey(pd.DataFrame({"x": [1, 2, 3]}))
-    assert kept_choices.carried(spec.with_(model="ordinal"), old, other) == (Spec(), [])
+def test_a_long_questionnaire_is_paged_and_searched():
+    visitor = Visitor()
+    names = [f"{'Own' if i == 44 else 'Other'} question {i} here" for i in range(45)]
+    visitor.upload(pd.DataFrame({name: np.arange(40) * 1.5 + i for i, name in enumerate(names)}))
+    assert len(visitor.entries) == 20
+    visitor.click("Show more")
+    assert len(visitor.entries) == 45
+    visitor.set("text_input", "Find a question", "QUESTION own")
+    assert [lines[0] for lines in visitor.entries] == [names[44]]
 
 
 def test_notes_that_say_the_same_are_summed():
@@ -188,20 +186,6 @@ def test_every_row_is_in_exactly_one_bar():
     )
     survey = read_survey(frame)
     for name in survey.names:
-        bars = distribution.bars(survey[name])
+        bars = distribution.tallies([survey[name]])
         assert sum(bar.rows for bar in bars) == 400
         assert len(bars) <= distribution.MOST_PERIODS
-
-
-def test_a_corrected_grid():
-    brands = pd.DataFrame({"use": [True, False, True], "brand": ["Acme", "None", "Zed"]})
-    rows = [
-        (True, "Fun", "f1", "f2", np.nan),
-        (False, "Dull", "d1", "d2", "d3"),
-        (True, "Odd", None, "o2", None),
-    ]
-    assert grid.from_tables(brands, pd.DataFrame(rows)) == Stack(
-        brands=("Acme", "Zed"), questions={"Fun": ("f1", None)}
-    )
-    with pytest.raises(ChoiceError, match="Two questions"):
-        grid.from_tables(brands, pd.DataFrame([rows[0], rows[0]]))

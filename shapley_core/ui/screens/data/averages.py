@@ -1,6 +1,6 @@
 """Average several items into a new column."""
 
-from typing import Any
+from dataclasses import dataclass
 
 import streamlit as st
 
@@ -13,17 +13,22 @@ from shapley_core.ui.widgets.picker.choice import Place, edited
 ITEMS = Zone("items", "Items to average", "Drag in two or more items", many=True)
 
 
+@dataclass
+class Draft:
+    items: tuple[str, ...] = ()
+
+
 def show() -> None:
     survey, spec = state.prepared(), state.spec()
-    draft: dict[str, Any] = state.memo("data-average", spec.stack, lambda: {"items": ()})
+    draft = state.draft(Draft)
     st.caption("A new column with each respondent's mean, such as an engagement index.")
     items = picker(
         survey,
         [ITEMS],
-        Choice(draft),
+        Choice({"items": tuple(name for name in draft.items if name in survey.names)}),
         key="average",
         wanted=("scale", "number", "binary"),
-        on_change=lambda choice: draft.update(choice.columns),
+        on_change=lambda choice: setattr(draft, "items", choice.columns["items"]),
     ).columns["items"]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         stem, *others = {survey[item].battery for item in items} or {None}
@@ -40,7 +45,7 @@ def show() -> None:
         st.error("An average cannot be an item of another. Drag in its own items instead.")
     else:
         if change(averages=spec.averages | {name: items}):
-            draft["items"] = ()
+            draft.items = ()
             if as_outcome:
                 _make_outcome(name, items)
         st.rerun()

@@ -1,4 +1,4 @@
-"""The list of the user's changes to the data, each with its undo."""
+"""The list of the user's changes to the data, each of which can be removed alone."""
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
@@ -11,9 +11,7 @@ from shapley_core.common.words import counted
 from shapley_core.survey import Recode
 from shapley_core.survey.cells import written
 from shapley_core.ui.screens.data import waves
-from shapley_core.ui.screens.data.files import files
-from shapley_core.ui.screens.data.kept_choices import pruned
-from shapley_core.ui.screens.data.notes import some_names
+from shapley_core.ui.screens.data.notes import some_columns, some_names
 from shapley_core.ui.session import state
 from shapley_core.ui.widgets.text import plain
 
@@ -30,7 +28,7 @@ def listed(spec: Spec) -> Iterator[tuple[str, dict[str, Any]]]:
             alike.setdefault(scoring, []).append(name)
     for scoring, names in alike.items():
         labels = dict.fromkeys(names, Recode())
-        yield f"{some_names(names)}: {scoring}", {"recodes": _merged(spec, labels)}
+        yield f"{some_columns(names)}: {scoring}", {"recodes": _merged(spec, labels)}
     for name, label in spec.labels.items():
         yield f"{name}: labelled “{label}”", {"labels": _without(spec.labels, name)}
     for name, items in spec.averages.items():
@@ -68,14 +66,14 @@ def _without(entries: Mapping[str, Any], name: str) -> dict[str, Any]:
 def _undo(words: str) -> None:
     # Unchecked, so that changes which no longer work can be taken back one at a time.
     fields = dict(listed(state.spec())).get(words, {})
-    state.set_spec(pruned(state.spec().with_(**fields), state.need_survey()))
+    state.update(**fields)
 
 
 def show() -> None:
     """The changes, if there are any."""
     undos: dict[str, Callable[[], None]] = {}
-    if added := files().before_waves:
-        undos[f"Added {added[-1][1]} as a later wave"] = waves.remove_last
+    if (source := state.need_source()).earlier:
+        undos[f"Added {source.wave_file} as a later wave"] = waves.remove_last
     undos |= {words: partial(_undo, words) for words, _ in listed(state.spec())}
     if not undos:
         return
@@ -86,5 +84,5 @@ def show() -> None:
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 st.markdown(f":small[{plain(words)}]", width="stretch")
                 st.button(
-                    ":small[:primary[Undo]]", key=f"undo-{words}", type="tertiary", on_click=undo
+                    ":small[:primary[Remove]]", key=f"undo-{words}", type="tertiary", on_click=undo
                 )

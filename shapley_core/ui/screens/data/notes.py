@@ -1,23 +1,19 @@
 """What was done to the file and its answers, summed up."""
 
-import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from html import escape
 
 import streamlit as st
 
+from shapley_core.common.notes import Note
 from shapley_core.common.words import counted
 from shapley_core.survey import Column, Survey
-from shapley_core.ui.screens.data import scoring
-from shapley_core.ui.screens.data.distribution import remarks
-from shapley_core.ui.screens.data.files import files
 from shapley_core.ui.session import state
-from shapley_core.ui.widgets.text import plain
 
-MOST_SHOWN = 5
+MOST_SHOWN = 4
 MOST_FOLDED = 100
 LONG_NAME = 24
-_COUNTED = re.compile(r"(\d[\d,]*) answers? (.*)", re.DOTALL)
 
 
 def some_names(names: Sequence[str]) -> str:
@@ -33,60 +29,54 @@ def some_columns(names: Sequence[str]) -> str:
     return counted(len(names), "column") if wordy else some_names(names)
 
 
-def summary(columns: Iterable[Column]) -> list[str]:
-    """The columns' notes, with those that say the same of several columns made one.
+def gathered(columns: Iterable[Column]) -> list[Note]:
+    """The columns' notes, those of one kind and the same facts as one. The widest come first."""
+    same: dict[object, list[Note]] = {}
+    for note in (note for column in columns for note in column.log):
+        same.setdefault((note.kind, repr(note.facts)), []).append(note)
+    return [
+        replace(
+            notes[0],
+            columns=tuple(dict.fromkeys(name for note in notes for name in note.columns)),
+            count=sum(note.count for note in notes),
+        )
+        for notes in sorted(same.values(), key=len, reverse=True)
+    ]
 
-    The notes that cover the most columns come first.
-    """
-    same: dict[tuple[str, bool], list[tuple[str, int]]] = {}
-    for column in columns:
-        for said in remarks(column):
-            found = _COUNTED.fullmatch(said)
-            answers, said = (int(found[1].replace(",", "")), found[2]) if found else (0, said)
-            same.setdefault((said, bool(found)), []).append((column.name, answers))
+
+def of_columns(columns: Sequence[Column]) -> list[str]:
+    """A line for each thing that was done to a question or a battery."""
     lines = []
-    for (said, counts), of in sorted(same.items(), key=lambda item: -len(item[1])):
-        total = f"{counted(sum(answers for _, answers in of), 'answer')} " if counts else ""
-        lines.append(f"{some_columns(list(dict.fromkeys(name for name, _ in of)))}: {total}{said}")
+    for note in gathered(columns):
+        said, items = str(note), len(note.columns)
+        some = f" ({counted(items, 'item')})" if items < len(columns) and not note.count else ""
+        lines.append(said[:1].upper() + said[1:] + some)
     return lines
 
 
+def summary(columns: Iterable[Column]) -> list[str]:
+    """As `of_columns`, for a whole survey: each line names its columns."""
+    return [f"{some_columns(note.columns)}: {note}" for note in gathered(columns)]
+
+
 def show(survey: Survey) -> None:
-    """The notes on the file and on its columns. Past the first few they are folded away."""
-    lines = state.memo("data-notes", survey, lambda: summary(survey[n] for n in survey.names))
-    lines = [*files().carried_over, *survey.notes, *lines]
+    """The notes on the file. Those on its answers, which each question shows too, are folded."""
+    on_file = [*state.need_source().notes, *survey.notes]
+    on_answers = state.memo("data-notes", survey, lambda: summary(survey[n] for n in survey.names))
     st.markdown("**What was done**")
-    if not lines:
+    if not on_file and not on_answers:
         st.caption("Nothing needed changing: the answers are used as the file has them.")
         return
-    shown = MOST_SHOWN if len(lines) > MOST_SHOWN + 1 else len(lines)
+    lines = [*on_file, *on_answers]
+    shown = min(len(on_file) or 1, MOST_SHOWN)
     _bullets(lines[:shown])
     if rest := lines[shown:]:
         with st.expander(f"{len(rest):,} more", type="compact"):
             _bullets(rest[:MOST_FOLDED])
             if len(rest) > MOST_FOLDED:
-                st.caption("The Columns tab has the rest.")
+                st.caption("The rest are shown with their questions.")
 
 
 def _bullets(lines: Sequence[str]) -> None:
     items = "".join(f"<li>{escape(line)}</li>" for line in lines)
     st.html(f'<ul class="notes">{items}</ul>')
-
-
-def ask_for_order(survey: Survey) -> None:
-    """Point to a battery that looks like a scale but whose order is not known."""
-    unordered = [
-        names
-        for names in survey.batteries.values()
-        if all(survey[name].kind == "category" for name in names)
-    ]
-    if not unordered:
-        return
-    first = survey[unordered[0][0]]
-    with st.container(border=True):
-        st.markdown("**Answers with no known order**")
-        st.caption(
-            f"The {len(unordered[0])} items of “{plain(first.battery or '')}” count as "
-            "categories. If they are a scale, put the answers in order once for all of them."
-        )
-        st.button("Put in order", on_click=scoring.go_to, args=(first.name,))

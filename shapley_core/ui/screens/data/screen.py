@@ -1,21 +1,32 @@
 """The parts of the Data screen once there is a survey."""
 
-import time
+from dataclasses import dataclass
+from importlib import resources
 
 import streamlit as st
 
+from shapley_core.common import progress
 from shapley_core.common.words import counted
 from shapley_core.survey import Survey
-from shapley_core.ui.screens.data import averages, distribution, files, filters, scoring, waves
+from shapley_core.ui.screens.data import averages, files, filters, questionnaire, waves
 from shapley_core.ui.screens.data.edits import show_refusal
 from shapley_core.ui.screens.data.notes import LONG_NAME
 from shapley_core.ui.session import state
+from shapley_core.ui.session.waiting import working
+from shapley_core.ui.widgets import suggestion
 from shapley_core.ui.widgets.text import plain
 
 PREVIEW_ROWS = 30
 PREVIEW_COLUMNS = 200
-TABLE_HEIGHT = 460
-PROGRESS_SECONDS = 0.5
+TABLE_HEIGHT = 360
+_STYLE = f"<style>{(resources.files(__package__) / 'data.css').read_text('utf-8')}</style>"
+
+
+@dataclass
+class Visit:
+    """A new survey opens on its questions, whichever tab was open for the one before."""
+
+    is_first: bool = True
 
 
 def size(survey: Survey) -> str:
@@ -28,56 +39,64 @@ def size(survey: Survey) -> str:
 def heading() -> None:
     """The file's name and size, and the way on."""
     survey = state.need_survey()
-    with st.container(horizontal=True, vertical_alignment="center"):
-        with st.container(gap=None):
-            st.subheader(plain(survey.name), anchor=False)
-            st.caption(size(survey))
-        if st.button(
-            "Choose the outcome and drivers",
-            type="primary",
-            icon=":material/arrow_forward:",
-            icon_position="right",
-        ):
-            st.switch_page("pages/drivers.py")
+    st.html(_STYLE)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.subheader(plain(survey.name), anchor=False, width="content")
+        st.caption(size(survey), width="content")
+    with st.container():
+        suggestion.show(or_link=True)
 
 
 def scored() -> Survey:
     """The prepared survey with every column scored, which takes a moment for a large file."""
     survey = state.prepared()
-    place = st.empty()
 
     def score() -> None:
-        due = time.monotonic() + PROGRESS_SECONDS
-        for done, name in enumerate(survey.names):
-            if time.monotonic() > due:
-                due = time.monotonic() + PROGRESS_SECONDS
-                place.progress(done / len(survey.names), "Scoring the answers")
-            survey[name]
-        place.empty()
+        with working("Scoring the answers"):
+            for done, name in enumerate(survey.names):
+                progress.report(done / len(survey.names))
+                survey[name]
 
     state.memo("data-scored", survey, score)
     return survey
 
 
 def tabs() -> None:
-    """The preview, and behind it everything that can be changed. Only the open tab is run."""
+    """The questions, and behind them everything else that can be changed. Only one tab is run."""
     parts = {
-        "Preview": _preview,
-        "Columns": _columns,
-        scoring.TAB: scoring.show,
-        "Filter": filters.show,
-        "Average items": averages.show,
-        "Later wave": waves.show,
-        "How it was read": files.reread,
+        "Questions": questionnaire.show,
+        "Filter and waves": _respondents,
+        "Grids and averages": _combinations,
+        "File": _file,
     }
-    show_refusal()
-    if not files.files().previewed:
-        files.files().previewed, st.session_state["data-tab"] = True, "Preview"
+    refusal = st.empty()
+    if (visit := state.draft(Visit)).is_first:
+        visit.is_first, st.session_state["data-tab"] = False, "Questions"
     opened = st.tabs(list(parts), key="data-tab", on_change="rerun")
     for tab, show in zip(opened, parts.values(), strict=True):
         if tab.open:
             with tab:
                 show()
+    # Last, since an open question's editor shows its own refusal beside its controls.
+    show_refusal(refusal)
+
+
+def _respondents() -> None:
+    st.markdown("**Filter**")
+    filters.show()
+    st.markdown("**Add a later wave**")
+    waves.show()
+
+
+def _combinations() -> None:
+    st.markdown("**Average items**")
+    averages.show()
+
+
+def _file() -> None:
+    _preview()
+    st.markdown("**How it was read**")
+    files.reread()
 
 
 def _preview() -> None:
@@ -106,31 +125,3 @@ def _preview() -> None:
     if len(survey.names) > PREVIEW_COLUMNS:
         shown += f" and {PREVIEW_COLUMNS} columns"
     st.caption(f"The first {shown}, as the file has them. Point at a name to see its question.")
-
-
-def _columns() -> None:
-    survey = state.prepared()
-    with st.spinner("Counting the answers"):
-        table = state.memo("data-columns", survey, lambda: distribution.overview(survey))
-
-    def chosen() -> None:
-        for row, _ in st.session_state["data-columns"].selection.cells:
-            scoring.go_to(survey.names[row])
-
-    config = st.column_config
-    st.dataframe(
-        table,
-        column_config={
-            "Name": config.TextColumn(width=90),
-            "Wording": config.TextColumn(width=270),
-            "Answered": config.NumberColumn(format="localized", width=80),
-            "Answers": config.BarChartColumn(y_min=0, width=90),
-        },
-        hide_index=True,
-        height=TABLE_HEIGHT if len(table) > 12 else "content",
-        placeholder="",
-        key="data-columns",
-        on_select=chosen,
-        selection_mode="single-cell",
-    )
-    st.caption("Click a column to see its answers and change how they are scored.")
