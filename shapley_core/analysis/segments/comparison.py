@@ -1,27 +1,30 @@
-"""The same analysis in each segment or wave, and tests of what really differs."""
+"""Segments or waves side by side: their levels, scores and shares, and why the levels differ."""
 
-from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
+from typing import NoReturn
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtr
 
-from shapley_core.analysis.actions import priorities
-from shapley_core.analysis.actions.priorities import Measure
-from shapley_core.analysis.base import Base
+from shapley_core.analysis.actions.direction import Directions
+from shapley_core.analysis.actions.scope import place
+from shapley_core.analysis.diagnostics.links import Links
 from shapley_core.analysis.fit import Fit
 from shapley_core.analysis.result import Result
-from shapley_core.analysis.segments.grouping import MAX_GROUPS, Grouping, may_show, people_in
+from shapley_core.analysis.segments.brand_mix import BrandMix
+from shapley_core.analysis.segments.gap import Gap, PooledModel
+from shapley_core.analysis.segments.group_shares import GroupShares
+from shapley_core.analysis.segments.grouping import Grouping, grouped
+from shapley_core.analysis.segments.standings import THE_REST, Figures, Standings
 from shapley_core.analysis.spec import Segments
-from shapley_core.analysis.uncertainty import LEVEL, false_discovery
-from shapley_core.common import progress
-from shapley_core.engine.kernels import Floats
+from shapley_core.analysis.spec.advice import Measure
+from shapley_core.common.notes import Note, NoteKind
+from shapley_core.common.words import counted, quoted
+from shapley_core.engine.kernels import Floats, Ints
 from shapley_core.errors import ChoiceError, DataError
 
-RESAMPLES = 200
-"""The tests need only a mean and a variance, which settle sooner than an interval's ends."""
+NO_OUTCOME = NoteKind("no outcome", "{group} is left out: too few there answered {question}.")
 
 
 @dataclass(frozen=True)
@@ -29,31 +32,22 @@ class Group:
     """A segment that is large enough to show."""
 
     name: str
-    base: Base
-    fit: Fit | None
-    """None where it is too small to model."""
-    withheld: bool
-    """Its scores and base are not shown, or a hidden group's could be had by subtraction."""
-
-
-@dataclass(frozen=True)
-class _Estimate:
-    """The drivers' shares and then the themes'. Their bias and variance are those of their
-    arcsine roots, whose variance depends little on their size."""
-
-    shares: Floats
-    bias: Floats
-    variance: Floats
-    people: float
-
-
-def _angle(shares: Floats) -> Floats:
-    return np.asarray(np.arcsin(np.sqrt(np.clip(shares / 100, 0, 1))))
+    label: str
+    """Its name, with a word on any people who were added to it."""
+    people: int
+    """Those who answered the outcome."""
 
 
 class Comparison:
+    """The groups of one column. Each table is worked out when it is first asked for, and only the
+    shares wait for a model in each group.
+
+    With a focus in the same column, each group is tested against it. With a focus in another
+    column, the levels and scores are the focus's own, and the shares are the whole market's.
+    """
+
     def __init__(self, overall: Result, segments: Segments) -> None:
-        base = overall.base
+        base, focus = overall.base, overall.spec.focus
         self.overall, self.segments = overall, segments
         self.column = base.survey[segments.by]
         for role, terms in (
@@ -65,155 +59,195 @@ class Comparison:
                     f"“{segments.by}” is {role}, and would not vary within its own groups. Take "
                     "it out of the analysis, or compare by another column."
                 )
-        grouping = Grouping.of(self.column, segments)
-        self.waves = grouping.waves
+        self._pooled = grouped(base, segments)
+        """Everyone's groups, in all the waves. The shares and the gaps' coefficients use these."""
+        if len(self._pooled.names) < 2:
+            self._refuse(self._pooled, "")
+        self.waves = self._pooled.waves
         self.min_to_model = segments.min_to_model or max(50, 3 * base.game.size)
-        self._resamples = min(overall.spec.resamples, RESAMPLES)
-        self.groups: list[Group] = []
-        self.notes: list[str] = []
-        """Why a group that is not small has no shares of its own."""
+        scope = overall.scope
+        here = focus is not None and base.survey.resolve(focus.column) == self.column.name
+        self.within = None if here else scope.group
+        """The focus, where the levels and scores are its own."""
+        self.wave = None if self.waves else scope.wave
+        """The latest wave, where the levels and scores are that wave's."""
+        rows = None if self.waves else scope.market
+        if focus and self.within:
+            asked = Segments(by=focus.column, min_to_show=segments.min_to_show)
+            own = grouped(base, asked)
+            rows = own.codes == own.names.index(self.within) if self.waves else scope.rows
+        self.grouping = grouped(base, segments, rows)
+        if len(self.grouping.names) < 2:
+            self._refuse(
+                self.grouping, f" for {self.within}" if self.within else f" in {self.wave}"
+            )
+        names, sizes = self.grouping.names, self.grouping.people[-1].tolist()
+        self.groups = list(map(Group, names, self.grouping.labels, sizes))
+        self.focus = names.index(scope.group) if here and scope.group in names else None
+        """The focus's place among the groups, where it is one of them."""
+        self._places = [self._pooled.names.index(name) for name in names]
+        self._gaps: dict[tuple[int, int], Gap] = {}
 
-        codes, tests, other = grouping.codes[base.rows], [], None
-        for code, part, withheld in progress.stages(self._parts(grouping)):
-            fit = self._fit(part)
-            self.groups.append(Group(grouping.names[code], part, fit, withheld))
-            own = self._estimate(fit, code + 1) if fit else None
-            if own and not self.waves:
-                other = self._rest(base.where((codes >= 0) & (codes != code), None))
-            tests.append(self._test(own, other))
-            other = own or other
-        self._tests = np.array(tests)
-
-    def of(self, overall: Result) -> "Comparison":
-        """These groups beside another presentation of the same fit."""
-        same = copy(self)
-        same.overall = overall
-        vars(same).pop("table", None)
-        vars(same).pop("themes", None)
-        return same
-
-    def _parts(self, grouping: Grouping) -> list[tuple[int, Base, bool]]:
-        """Each group that may be shown: its code, its base, and whether that base is withheld."""
-        base, least, count = self.overall.base, self.segments.min_to_show, len(grouping.names)
-        codes = grouping.codes[base.rows]
-        people = people_in(base, codes, count)
-        shown = people[:-1] >= least
-        if shown.sum() < 2:
+    def _refuse(self, grouping: Grouping, where: str) -> NoReturn:
+        by, least, everyone = self.segments.by, self.segments.min_to_show, grouping.everyone
+        sizes = dict(zip(grouping.names, grouping.people[-1].tolist(), strict=True))
+        sizes |= grouping.left_out
+        remedy = "Compare by a column such as region, brand or wave."
+        if not sizes:
+            raise DataError(f"Nobody in the base has an answer for “{by}”{where}. {remedy}")
+        if len(sizes) == 1 and everyone.period:
+            shorter = "Cut them into shorter periods." if everyone.period != "day" else remedy
             raise DataError(
-                f"“{self.segments.by}” has fewer than two groups of {least} or more people in the "
-                "base. Compare by a column such as region, brand or wave."
+                f"All the dates in “{by}”{where} fall in one period, {quoted(list(sizes))}. {shorter}"
             )
-        rows = np.bincount(grouping.codes[grouping.codes >= 0], minlength=count)
-        used = np.bincount(codes[codes >= 0], minlength=count)
-        emptied = ~shown & (rows >= self.min_to_model) & (used < rows / 10)
-        self.notes += [
-            self._why_emptied(grouping, code) for code in np.flatnonzero(emptied).tolist()
-        ]
-        self.hidden = int((~shown & ~emptied).sum())
-        """How many groups are too small to show."""
-        self.many_ungrouped = bool(people[-1] >= 0.05 * base.people)
-        """Whether a good part of the base has no answer in the column."""
-        based = may_show(people, least)
-        scored = {
-            term.name: may_show(people_in(base, codes, count, term.answered()[base.rows]), least)
-            for term in base.roles.drivers
-        }
-        parts = []
-        for code in np.flatnonzero(shown).tolist():
-            part = base.where(codes == code, f"{self.column.short_label}: {grouping.names[code]}")
-            unscored = frozenset(
-                name for name, allowed in scored.items() if not (based & allowed)[code]
+        if len(sizes) == 1:
+            if by in self.overall.spec.filters:
+                remedy = "Widen the filter on it, or compare by another column."
+            raise DataError(
+                f"Everyone in the base{where} is in one group of “{by}”, {quoted(list(sizes))}. "
+                f"{remedy}"
             )
-            parts.append((code, replace(part, unscored=unscored), not based[code]))
-        return parts
-
-    def _why_emptied(self, grouping: Grouping, code: int) -> str:
-        rows = grouping.codes == code
-        rarest = min(self.overall.base.roles.terms, key=lambda term: term.answered()[rows].sum())
-        why = "too few have every answer"
-        if not rarest.answered()[rows].any():
-            why = f"nobody there answered {rarest.mention}"
-        return f"{grouping.names[code]} is left out: {why}."
-
-    def _fit(self, base: Base, *, rough: bool = False) -> Fit | None:
-        """None where these rows cannot support the model."""
-        if base.people < self.min_to_model:
-            return None
-        try:
-            base.check()
-            return Fit(base, whole=self.overall.fit, rough=rough)
-        except DataError as error:
-            if base.segment:
-                self.notes.append(f"{base.segment}. {str(error).split('. ')[0]}.")
-            return None
-
-    def _with_themes(self, shares: Floats) -> Floats:
-        return np.concatenate([shares, self.overall.base.roles.by_theme(shares)], axis=-1)
-
-    def _resampled(self, fit: Fit, stream: int) -> _Estimate:
-        shares = self._with_themes(fit.shares)
-        bias = variance = shares * np.nan
-        if self._resamples > 1:
-            resamples = fit.resample(self._resamples, self.overall.spec.seed + stream)
-            angles = _angle(self._with_themes(resamples.shares))
-            bias, variance = angles.mean(axis=0) - _angle(shares), angles.var(axis=0, ddof=1)
-        return _Estimate(shares, bias, variance, fit.base.effective_people)
-
-    @cached_property
-    def _pooled(self) -> _Estimate:
-        return self._resampled(self.overall.fit, 0)
-
-    def _estimate(self, fit: Fit, stream: int) -> _Estimate:
-        """From a group's own resamples. Their variance tends to be low just when a share is off by
-        chance, so it is never taken to be under that of a random group of the same size. It is
-        also raised for the degrees of freedom that the fit uses up."""
-        own = self._resampled(fit, stream)
-        floor = self._pooled.variance * self._pooled.people / own.people
-        rows = fit.base.effective_n
-        inflation = rows / max(rows - 2 * len(fit.base.columns), rows / 4)
-        return replace(own, variance=np.maximum(own.variance, floor) * inflation)
-
-    def _rest(self, base: Base) -> _Estimate | None:
-        """Most of the base has the whole's bias and variance, scaled to its size."""
-        scale = self.overall.base.effective_n / base.effective_n
-        fit = self._fit(base, rough=True)
-        if fit is None:
-            return None
-        if scale > 1.5:
-            return self._estimate(fit, MAX_GROUPS + 1)
-        pooled, shares = self._pooled, self._with_themes(fit.shares)
-        return _Estimate(
-            shares, pooled.bias * scale, pooled.variance * scale, base.effective_people
+        if silent := [name for name, people in grouping.left_out.items() if people >= least]:
+            raise DataError(
+                f"Too few in {quoted(silent)} answered {self.overall.roles.outcome.mention}{where}"
+                f", which leaves no two groups of “{by}” to compare. {remedy}"
+            )
+        raise DataError(
+            f"“{by}” has {counted(len(sizes), 'group')}{where}, but fewer than two of {least} or "
+            f"more people. {'Cut the dates into longer periods.' if everyone.period else remedy}"
         )
 
-    def _test(self, own: _Estimate | None, other: _Estimate | None) -> Floats:
-        """Each driver's difference in share, and its p-value."""
-        if own is None or other is None:
-            return np.full((2, len(self._with_themes(self.overall.fit.shares))), np.nan)
-        gap = _angle(own.shares) - own.bias - _angle(other.shares) + other.bias
-        statistic = np.abs(gap) / np.sqrt(own.variance + other.variance + 1e-12)
-        freedom = 1 / (1 / max(self._resamples, 1) + 1 / min(own.people, other.people))
-        return np.array([own.shares - other.shares, 2 * stdtr(freedom, -statistic)])
+    def __repr__(self) -> str:
+        return f"<Comparison by {self.segments.by!r}>\n{self.levels}"
 
-    def priorities(self, group: Group, measure: Measure) -> pd.DataFrame:
-        """The group's own scores, against its own shares or else the overall ones."""
-        table = priorities.table(group.fit or self.overall.fit, group.base, measure)
-        return table.assign(label=self.overall.table["label"].reindex(table.index))
+    def _standings(self, grouping: Grouping, focus: int | None) -> Standings:
+        mix, wave = None, self.overall.scope.wave
+        if self.waves and self.segments.hold_mix:
+            latest = grouping.names.index(wave) if wave in grouping.names else -1
+            mix = BrandMix.of(self.overall.base, grouping, latest)
+        return Standings(self.overall, grouping, focus, mix)
 
-    def scores(self, measure: Measure, *, by_theme: bool = False) -> pd.DataFrame:
+    @cached_property
+    def standings(self) -> Standings:
+        return self._standings(self.grouping, self.focus)
+
+    @cached_property
+    def market(self) -> Standings | None:
+        """Everyone's waves, to set beside the focus's own."""
+        return self._standings(self._pooled, None) if self.waves and self.within else None
+
+    @property
+    def levels(self) -> pd.DataFrame:
+        """By group: the outcome's level with its interval and base, and its test."""
+        return self.standings.level_table
+
+    def scores(self, measure: Measure | None = None, *, by_theme: bool = False) -> pd.DataFrame:
         """Drivers or themes × groups: performance from 0 to 100, NaN where it may not be shown."""
-        fit, roles = self.overall.fit, self.overall.base.roles
-        found = {
-            group.name: priorities.scores(
-                priorities.table(fit, group.base, measure), roles, by_theme
+        overall, found = self.overall, self.standings
+        if measure not in (None, overall.spec.performance):
+            other = Result(overall.fit, overall.spec.with_(performance=measure))
+            found = Comparison(other, self.segments).standings
+        values = (found.themes if by_theme else found.scores).value
+        return pd.DataFrame(values, self._index(by_theme), self.grouping.names)
+
+    def gap(self, a: object, b: object) -> Gap:
+        """Why the level changes from group `a` to group `b`."""
+        names, labels = self.grouping.names, self.grouping.labels
+        first, last = (
+            labels.index(str(one))
+            if str(one) in labels
+            else place(names, str(one), self.segments.by)
+            for one in (a, b)
+        )
+        if first == last:
+            raise ChoiceError(f"Both groups are “{names[first]}”. Choose two that differ.")
+        return self.gap_between(first, last)
+
+    def gap_between(self, first: int, last: int) -> Gap:
+        """By the groups' places. The first may be THE_REST."""
+        if (first, last) not in self._gaps:
+            labels = self.grouping.labels
+            places = np.arange(len(labels) + 1)
+            rest = (places != last) & (places < len(labels))
+            self._gaps[first, last] = Gap.of(
+                PooledModel.of(self.overall, self._pooled),
+                self.standings,
+                rest if first == THE_REST else places == first,
+                places == last,
+                ("The rest" if first == THE_REST else labels[first], labels[last]),
             )
-            for group in self.groups
-        }
-        return pd.DataFrame(found, dtype=float)
+        return self._gaps[first, last]
+
+    def of(self, overall: Result) -> "Comparison":
+        return Comparison(overall, self.segments)
+
+    @cached_property
+    def _shares(self) -> GroupShares:
+        fit, grouping, least = self.overall.fit, self._pooled, self.min_to_model
+        return fit.base.kept(("shares", grouping, least), lambda: GroupShares(fit, grouping, least))
+
+    @property
+    def fits(self) -> list[Fit | None]:
+        """Each group's own model; None where it is too small for one."""
+        return [self._shares.fits[at] for at in self._places]
+
+    def shares(self, *, by_theme: bool = False) -> Figures:
+        focus = None if self.focus is None else self._places[self.focus]
+        found, own = self._shares.tested(focus)[by_theme], self._places
+        back = np.full(len(self._pooled.names) + 1, -1)
+        back[own] = np.arange(len(own))
+        return Figures(
+            found.value[:, own],
+            back[found.against[:, own]],
+            found.difference[:, own],
+            found.p_value[:, own],
+            found.slope,
+            found.slope_p_value,
+        )
+
+    @cached_property
+    def links(self) -> tuple[Ints, Floats]:
+        """[driver, group]: each group's own direction, and its link in standard errors. Both are 0
+        where the group has no share for the driver."""
+        shape = self.overall.base.game.size, len(self.groups)
+        sign, strength = np.zeros(shape, dtype=np.int64), np.zeros(shape)
+        spec, lower = self.overall.spec, self.overall.directions.lower_is_better
+        for group, (at, fit) in enumerate(zip(self._places, self.fits, strict=True)):
+            if fit:
+                asked = self._shares.asked[at]
+                sign[asked, group] = Directions.of(fit, spec, lower).sign
+                strength[asked, group] = Links.of(fit).alone
+        return sign, strength
+
+    @property
+    def left_out(self) -> list[Note]:
+        """The groups that are not small, and yet have no level."""
+        question, least = self.overall.roles.outcome.mention, self.segments.min_to_show
+        large = [name for name, people in self.grouping.left_out.items() if people >= 2 * least]
+        return [NO_OUTCOME(group=name, question=question) for name in large]
+
+    @property
+    def hidden(self) -> int:
+        """How many groups are too small to show."""
+        return len(self.grouping.left_out) - len(self.left_out)
+
+    @property
+    def log(self) -> list[Note]:
+        return [*self.left_out, *self._shares.log]
+
+    @property
+    def notes(self) -> list[str]:
+        """Why a group that is not small has no level or no shares."""
+        return list(map(str, self.log))
+
+    def _index(self, by_theme: bool) -> pd.Index:
+        roles = self.overall.roles
+        return roles.group_names if by_theme else self.overall.table.index
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        return self._table(by_theme=False)
+        """By group and driver: the share and the score, each with its test."""
+        return self._table(by_theme=False).assign(direction=self.links[0].T.ravel())
 
     @cached_property
     def themes(self) -> pd.DataFrame:
@@ -221,23 +255,38 @@ class Comparison:
         return self._table(by_theme=True)
 
     def _table(self, *, by_theme: bool) -> pd.DataFrame:
-        overall, size = self.overall, self.overall.base.game.size
-        part = slice(size, None) if by_theme else slice(size)
-        shares = np.array([self._with_themes((g.fit or overall.fit).shares) for g in self.groups])
-        difference, p_values = self._tests[:, :, part].transpose(1, 0, 2).reshape(2, -1)
-        scores = self.scores(overall.spec.performance, by_theme=by_theme)
-        adjusted = false_discovery(p_values)
+        shares, index = self.shares(by_theme=by_theme), self._index(by_theme)
+        scores = self.standings.themes if by_theme else self.standings.scores
+        modelled = np.broadcast_to([fit is not None for fit in self.fits], shares.value.shape)
+        everyone, asked = self.overall.fit.shares, self._shares.asked[self._places].astype(float)
+        if by_theme:
+            everyone, asked = map(self.overall.roles.by_theme, (everyone, asked))
         columns = {
-            "share": shares[:, part].ravel(),
-            "difference": difference,
-            "p_value": adjusted,
-            "significant": adjusted < LEVEL,
-            "modelled": np.repeat([group.fit is not None for group in self.groups], len(scores)),
-            "performance": scores.to_numpy().T.ravel(),
+            "share": np.where(modelled, shares.value, np.where(asked, everyone, np.nan).T),
+            "difference": shares.difference,
+            "p_value": shares.p_value,
+            "significant": shares.significant,
+            "modelled": modelled,
+            "performance": scores.value,
+            "score_difference": scores.difference,
+            "score_p_value": scores.p_value,
+            "score_significant": scores.significant,
         }
-        levels = ["segment", "theme" if by_theme else "driver"]
-        index = pd.MultiIndex.from_product([scores.columns, scores.index], names=levels)
-        return pd.DataFrame(columns, index)
+        rows = pd.MultiIndex.from_product(
+            [self.grouping.names, index], names=["segment", index.name]
+        )
+        return pd.DataFrame({name: values.T.ravel() for name, values in columns.items()}, rows)
 
-    def __repr__(self) -> str:
-        return f"<Comparison by {self.segments.by!r}>\n{self.table}"
+    @cached_property
+    def trends(self) -> pd.DataFrame:
+        """By driver: the drift of its share and its score, in points from one wave to the next.
+
+        It has no rows where the groups are not waves.
+        """
+        columns: dict[str, np.ndarray] = {}
+        for kind, found in (("share", self.shares()), ("score", self.standings.scores)):
+            columns[f"{kind}_slope"] = found.slope
+            columns[f"{kind}_p_value"] = found.slope_p_value
+            columns[f"{kind}_significant"] = found.drifts
+        table = pd.DataFrame(columns, self._index(False))
+        return table if self.waves else table.iloc[:0]

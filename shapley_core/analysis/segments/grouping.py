@@ -1,91 +1,154 @@
-"""A column's groups: their order in time, and which of their figures may be shown."""
+"""The groups that may be shown, such that nobody's answers can be had by subtraction.
 
-import re
+A figure for the whole, less the figures for the groups shown, is the figure for everyone else.
+Where those would be only a few people, they are counted with the smallest group, whose label says
+so: "West (and 3 others)".
+"""
+
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from shapley_core.analysis.base import Base
+from shapley_core.analysis.roles import Term
 from shapley_core.analysis.spec import Segments
-from shapley_core.common.words import bare
-from shapley_core.engine.kernels import Ints
+from shapley_core.common.words import counted
+from shapley_core.engine.kernels import Flags, Floats, Ints
 from shapley_core.errors import LimitError
-from shapley_core.survey import Column
-from shapley_core.survey.prepare.time_order import in_order, moment
+from shapley_core.survey import Column, Grouped, groups_of
+from shapley_core.survey.prepare.preparation import MAX_GROUPS
 
-MAX_GROUPS = 100
-
-_WAVE = re.compile(
-    r"(?<![a-z])(wave|welle|vague|oleada|onda|meting|(quarter|month|year|period)(?![a-z]| of ))",
-    re.I,
-)
+_SURE_TICKS = 10
+"""A wave with no tick at all, where the other waves would give it this many, was not asked."""
 
 
-def _time_order(column: Column, labels: list[str], codes: Ints, asked: bool) -> list[int] | None:
-    """The groups from first to last, or None where only the alphabet would say."""
-    listed = list(range(len(labels)))
-    unit = re.search("month|quarter", column.name, re.I)
-    if unit and all(re.fullmatch(r"\d\d?", label) for label in labels):
-        labels = [f"{unit[0]} {int(label)}" for label in labels]
-    elif column.kind != "category" or column.cells.ordered or not column.cells.is_text:
-        return listed
-    moments = [found for label in labels if (found := moment(label))]
-    if moments and len(set(moments)) == len(labels):
-        given = codes[codes >= 0]
-        together = np.count_nonzero(np.diff(given)) < len(labels)
-        return in_order(moments, pd.unique(given).tolist() if together else None, asked)
-    counted = all(len(re.findall(r"\d+", label)) == 1 for label in labels)
-    return listed if counted and len({re.sub(r"\d+", "", bare(t)) for t in labels}) == 1 else None
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Grouping:
     codes: Ints
-    """Each row's group in the whole survey, in the order shown; -1 for none."""
+    """Each row's place in `names`, for the whole survey; -1 for a row in no group shown."""
+    inside: Flags
+    """The rows that were divided, whether or not they found a group."""
     names: list[str]
-    waves: bool
+    labels: list[str]
+    """The names, with a word on any people who were added to a group."""
+    times: Floats | None
+    """For waves, each one's place in time."""
+    people: Ints
+    """[question, group]: how many answered. The drivers come first, and the outcome last."""
+    withheld: Flags
+    """Like `people`: the figures that exist and may not be shown. Never the outcome's."""
+    everyone: Grouped
+    """Every group, however small."""
+    left_out: dict[str, int]
+    """The people in each group that is not shown, whether or not they answered the outcome."""
+    ungrouped: int
+    """The people who answered the outcome and are in no group at all."""
+
+    @property
+    def waves(self) -> bool:
+        return self.times is not None
+
+    @property
+    def blank(self) -> Flags:
+        """Like `people`: where there is no figure to show."""
+        return self.withheld | (self.people == 0)
 
     @classmethod
     def of(cls, column: Column, segments: Segments) -> "Grouping":
-        if column.kind == "date":
-            dates = pd.DatetimeIndex(column.dates()).to_period(segments.period[0].upper())
-            codes, periods = pd.factorize(dates, sort=True)
-            form = "%b %Y" if segments.period == "month" else "Q%q %Y"
-            names = list(pd.PeriodIndex(periods).strftime(form))
-        else:
-            codes, labels = column.groups()
-            names = list(labels)
-        if len(names) > MAX_GROUPS:
-            raise LimitError(
-                f"“{segments.by}” has {len(names):,} groups, and the limit is {MAX_GROUPS}. "
-                "Compare by a column such as region, brand or wave."
-            )
-        order = _time_order(column, names, codes, bool(segments.waves))
-        named = bool(_WAVE.search(column.name)) or all(map(_WAVE.match, names))
-        dated = all(moment(name) and re.search(r"\d", name) for name in names)
-        waves = segments.waves
-        if waves is None:
-            waves = column.kind == "date" or (order is not None and (named or dated))
-        if not waves:
-            return cls(codes.astype(np.int64), names, False)
-        if order is None:
-            order = pd.unique(codes[codes >= 0]).tolist()  # As the file has them.
-        return cls(np.append(np.argsort(order), -1)[codes], [names[i] for i in order], True)
+        found = groups_of(column, period=segments.period, waves=segments.waves)
+        codes, none = found.codes.astype(np.int64), np.zeros((0, 0), dtype=np.int64)
+        times = np.array(found.times) if found.in_time else None
+        names = list(found.names)
+        return cls(codes, codes >= 0, names, names, times, none, none > 0, found, {}, 0)
 
 
-def people_in(base: Base, codes: Ints, count: int, rows: np.ndarray | slice = slice(None)) -> Ints:
-    """How many people each group has among these rows of the base; last, those in no group."""
-    pairs = np.unique(codes[rows] % (count + 1) * base.people + base.person[rows])
-    return np.bincount(pairs // base.people, minlength=count + 1)
+def grouped(base: Base, segments: Segments, within: Flags | None = None) -> Grouping:
+    """`within` keeps to some rows, such as the latest wave's or one brand's."""
+    inside = base.topline.weights > 0
+    if within is not None:
+        inside = inside & within
+    asked = base.survey.resolve(segments.by), segments.period, segments.waves, segments.min_to_show
+    key = "grouping", *asked, np.packbits(inside).tobytes()
+    return base.kept(key, lambda: _grouping(base, segments, inside))
 
 
-def may_show(people: Ints, least: int) -> np.ndarray:
-    """Which groups' figures may be shown, given `people_in`.
+def _grouping(base: Base, segments: Segments, inside: Flags) -> Grouping:
+    found = groups_of(base.survey[segments.by], period=segments.period, waves=segments.waves)
+    if len(found.names) > MAX_GROUPS:
+        unit = f"{found.period}s" if found.period else "groups"
+        remedy = "Compare by a column such as region, brand or wave"
+        raise LimitError(
+            f"“{segments.by}” has {len(found.names):,} {unit}, and the limit is {MAX_GROUPS}. "
+            f"{'Cut the dates into longer periods' if found.period else remedy}."
+        )
+    least, person, own = segments.min_to_show, base.topline.person, found.codes.astype(np.int64)
+    terms = (*base.roles.drivers, base.roles.outcome)
+    answered = np.array([_answered(term, found) & inside for term in terms])
+    present, sizes = _people(np.array([inside, answered[-1]]), own, len(found.names), person)
+    shown = np.flatnonzero(sizes[:-1] >= least)
+    places = np.full(len(sizes), -1)
+    places[shown] = np.arange(len(shown))
+    codes = np.where(inside, places[own], -1)
+    names = [found.names[at] for at in shown]
+    labels = list(names)
+    few = _too_few(answered, np.flatnonzero(inside & (codes < 0)), person, least)
+    if len(few) and len(shown):
+        codes[few] = smallest = int(sizes[shown].argmin())
+        labels[smallest] += f" (and {counted(len(np.unique(person[few])), 'other')})"
+    people = _people(answered, codes, len(shown), person)
+    withheld = np.array([~_may_show(one, least) for one in people]) & (people[:, :-1] > 0)
+    left_out = {found.names[at]: int(present[at]) for at in np.flatnonzero(places[:-1] < 0)}
+    return Grouping(
+        codes,
+        inside,
+        names,
+        labels,
+        np.array(found.times)[shown] if found.in_time else None,
+        people[:, :-1],
+        withheld,
+        found,
+        {name: count for name, count in left_out.items() if count},
+        int(sizes[-1]),
+    )
 
-    A figure for the whole, less those shown, is the figure for everyone else. If that would be
-    a few people, in a group or in none, the smallest group that could be shown joins them.
+
+def _answered(term: Term, groups: Grouped) -> Flags:
+    """An empty tick-box is a "no", except throughout a wave that never had the box."""
+    answered = term.answered()
+    if not groups.in_time or term.categorical or term.column.scoring.blank != 0:
+        return answered
+    cells = term.column.cells
+    marked = cells.spread(np.ones(len(cells.values), dtype=bool), False)
+    marks, rows = np.bincount(groups.codes + 1, marked), np.bincount(groups.codes + 1)
+    rate = marks.sum() / max(rows[marks > 0].sum(), 1)
+    return np.asarray(answered & ~((marks == 0) & (rate * rows >= _SURE_TICKS))[groups.codes + 1])
+
+
+def _people(answered: Flags, codes: Ints, count: int, person: Ints) -> Ints:
+    """[question, group]: the people who answered. The last column is for those in no group."""
+    pairs, pair = np.unique(person * (count + 1) + codes % (count + 1), return_inverse=True)
+    group = pairs % (count + 1)
+    found = [np.bincount(pair[rows], minlength=len(pairs)) > 0 for rows in answered]
+    return np.array([np.bincount(group[those], minlength=count + 1) for those in found])
+
+
+def _too_few(answered: Flags, outside: Ints, person: Ints, least: int) -> Ints:
+    """Those of the rows outside every group that must join one.
+
+    A single driver that few of them answered does not call for it: one figure is withheld instead.
     """
+    left = outside
+    while len(left):
+        counts = _people(answered[:, left], np.zeros_like(left), 1, person[left])[:, 0]
+        exposed = (counts > 0) & (counts < least)
+        if not exposed[-1] and exposed.sum() < 2:
+            break
+        left = left[~answered[:, left][exposed].any(axis=0)]
+    return np.setdiff1d(outside, left)
+
+
+def _may_show(people: Ints, least: int) -> Flags:
+    """For one question. If the figures not shown are for a few people, the smallest joins them."""
     shown = people[:-1] >= least
     if shown.any() and 0 < people[:-1][~shown].sum() + people[-1] < least:
         shown[np.flatnonzero(shown)[people[:-1][shown].argmin()]] = False

@@ -1,261 +1,284 @@
-"""Who differs, and what changed."""
+"""For whom each driver matters most, and whether that has changed."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
+from scipy.special import ndtri
 
-from shapley_core.analysis.actions import priorities
-from shapley_core.analysis.actions.priorities import Measure
-from shapley_core.analysis.segments.comparison import Comparison
-from shapley_core.common.words import counted, listed
+from shapley_core.analysis.segments.standings import THE_REST, Figures
+from shapley_core.analysis.uncertainty import ENDS, LEVEL
+from shapley_core.engine.kernels import Flags
 from shapley_core.report.exhibit import Cell, Series, SeriesChart, Table
 from shapley_core.report.story import wording
-from shapley_core.report.story.actions.advice import measure_name
-from shapley_core.report.story.numbers import BLANK, cell, percent
+from shapley_core.report.story.numbers import BLANK, NEGATIVE, percent
+from shapley_core.report.story.segments.phrases import Phrases, arrow, fitting, some, trend_cell
 from shapley_core.report.story.shares import Shares
 from shapley_core.report.story.wording import quote
 
 MAX_SERIES, MAX_BARS = 6, 24
-BORROWED = "*"
-_LONG_NAMES = 80
-_FEW_COLUMNS = 10
-"""A table with more groups than this, and no more drivers, has a row for each group."""
-_SMALL_GAP = 3
 
 
-class SegmentStory:
-    def __init__(self, comparison: Comparison, *, by_theme: bool = False) -> None:
-        self.comparison, self.groups, self.by_theme = comparison, comparison.groups, by_theme
-        self.overall = (Shares.of_themes if by_theme else Shares.of)(comparison.overall)
-        self.noun = self.overall.noun
-        self.key = "segment_themes" if by_theme else "segments"
-        table = comparison.themes if by_theme else comparison.table
-        self.by = comparison.overall.label(comparison.column.name)
-        self.share, self.difference, self.p_value, self.significant = (
-            table[name].to_numpy().reshape(len(self.groups), -1)
-            for name in ("share", "difference", "p_value", "significant")
-        )
-        self.modelled = [i for i, group in enumerate(self.groups) if group.fit]
-        what = f"{self.noun.capitalize()} {{}} by {'wave' if comparison.waves else 'segment'}"
-        self.names = [what.format(kind) for kind in ("chart", "shares", "scores")]
+class ImportanceStory:
+    def __init__(self, words: Phrases, key: str, *, by_theme: bool = False) -> None:
+        self.words, self.key, self.by_theme = words, key, by_theme
+        self.comparison, self.noun = words.comparison, "theme" if by_theme else "driver"
+        self.chart_name = f"{self.noun.capitalize()} chart by {words.heading}"
+        self.table_name = f"{self.noun.capitalize()} shares by {words.heading}"
 
     @cached_property
-    def _cells(self) -> list[list[Cell]]:
-        """[group][driver], rounded so that each group adds up to 100."""
-        decimals, peak, found = self.overall.decimals, self.share.max(), []
-        for g, group in enumerate(self.groups):
-            shown = self.overall.rounded(self.share[g])
-            marks = np.where(self.significant[g], np.where(self.difference[g] > 0, " ▲", " ▼"), "")
-            found.append(
-                [
-                    Cell(
-                        percent(text, decimals) + mark,
-                        share,
-                        share / peak if group.fit else None,
-                        bool(mark),
-                    )
-                    for text, mark, share in zip(
-                        shown, marks.tolist(), self.share[g].tolist(), strict=True
-                    )
-                ]
-            )
-        return found
+    def overall(self) -> Shares:
+        return (Shares.of_themes if self.by_theme else Shares.of)(self.words.result)
 
-    def _differences(self) -> list[tuple[int, int]]:
-        """The significant (group, driver) pairs: the latest wave's first, then the largest."""
-        pairs = [(int(g), int(d)) for g, d in np.argwhere(self.significant)]
+    @cached_property
+    def figures(self) -> Figures:
+        return self.comparison.shares(by_theme=self.by_theme)
+
+    @cached_property
+    def modelled(self) -> list[int]:
+        return [group for group, fit in enumerate(self.comparison.fits) if fit]
+
+    @cached_property
+    def _negative(self) -> Flags:
+        if self.by_theme:
+            return np.zeros(self.figures.value.shape, dtype=bool)
+        sign, strength = self.comparison.links
+        return np.asarray((sign < 0) & (strength < ndtri(ENDS[0])))
+
+    @cached_property
+    def _flips(self) -> list[tuple[int, int, int]]:
+        """Each driver whose link is clearly positive in one group and clearly negative in another,
+        with those two groups. "Clearly" allows for looking at every driver in every group."""
+        if self.by_theme or len(self.modelled) < 2:
+            return []
+        strength = self.comparison.links[1]
+        clear = -ndtri(LEVEL / 2 / (len(strength) * len(self.modelled)))
+        return [
+            (d, int(strength[d].argmax()), int(strength[d].argmin()))
+            for d in self.overall.order
+            if min(strength[d].max(), -strength[d].min()) > clear
+        ]
+
+    @cached_property
+    def _texts(self) -> list[list[str]]:
+        """[driver][group], rounded so that each group adds up to 100."""
+        values = self.figures.value
+        shown = np.array([self.overall.rounded(np.nan_to_num(own)) for own in values.T]).T
+        decimals, shown = self.overall.decimals, np.where(np.isnan(values), np.nan, shown)
+        return [[BLANK if np.isnan(v) else percent(v, decimals) for v in row] for row in shown]
+
+    def _cell(self, d: int, g: int) -> Cell:
+        found = self.figures
+        if np.isnan(share := float(found.value[d, g])):
+            return Cell(BLANK)
+        mark = arrow(found.significant[d, g], found.difference[d, g])
+        text = self._texts[d][g] + f" {NEGATIVE}" * bool(self._negative[d, g]) + mark
+        return Cell(text, share, share / self._peak, bool(mark))
+
+    @cached_property
+    def _peak(self) -> float:
+        return float(np.fmax.reduce(self.figures.value, None))
+
+    @cached_property
+    def _differing(self) -> list[tuple[int, int]]:
+        """The (driver, group) pairs on sound bases: the latest wave's first, then the largest."""
+        found, waves = self.figures, self.comparison.waves
+        sound = self.words.standings.sound(found)
         return sorted(
-            pairs,
+            ((d, g) for d, g in np.argwhere(found.significant & sound).tolist()),
             key=lambda at: (
-                -at[0] if self.comparison.waves else self.difference[at] < 0,
-                -abs(self.difference[at]),
+                -at[1] if waves else found.difference[at] < 0,
+                -abs(found.difference[at]),
             ),
         )
 
-    def _name(self, group: int) -> str:
-        name = self.groups[group].name
-        return f"{self.by} {name}" if name.replace(".", "").isdigit() else name
+    @cached_property
+    def _drifting(self) -> list[int]:
+        drifts = self.words.drifts(self.figures, self.words.standings.low_base)
+        return sorted(np.flatnonzero(drifts).tolist(), key=lambda d: -abs(self.figures.slope[d]))
 
-    def _difference(self, group: int, driver: int) -> str:
-        label, up = quote(self.overall.labels[driver]), self.difference[group, driver] > 0
-        now = self._cells[group][driver].text.split()[0]
-        others = [g for g in self.modelled if g != group]
-        if self.comparison.waves:
-            before = self._cells[max(g for g in others if g < group)][driver].text.split()[0]
-            return (
-                f"{label} {'rose' if up else 'fell'} from {before} to {now} in {self._name(group)}"
-            )
-        rest = percent(
-            self.share[group, driver] - self.difference[group, driver], self.overall.decimals
+    @property
+    def found(self) -> bool:
+        return bool(self._flips or self._differing or self._drifting)
+
+    def _flip(self, d: int, up: int, down: int) -> str:
+        label, names = quote(self.overall.labels[d]), self.words.names
+        where = "in" if self.comparison.waves else "for"
+        return fitting(
+            f"{label} works in opposite directions: positive {where} {names[up]}, "
+            f"negative {where} {names[down]}"
         )
-        if len(self.groups) == 2:
-            rest = self._cells[1 - group][driver].text.split()[0]
-        how = "more" if up else "less"
-        return f"{label} matters {how} for {self._name(group)}: {now}, against {rest} for the rest"
 
-    def _largest(self) -> str:
-        """The clearest difference or, without one, the largest that chance could explain."""
-        if found := self._differences():
-            return self._difference(*found[0])
-        if np.isnan(self.p_value).all():
-            return self._overview()
-        gaps = np.nanmax(np.abs(self.difference.T), axis=1)
-        label = quote(self.overall.labels[int(gaps.argmax())])
-        return f"{label} {'moves' if self.comparison.waves else 'differs'} most, but within chance"
+    def _difference(self, d: int, g: int) -> str:
+        found, names = self.figures, self.words.names
+        label, up = quote(self.overall.labels[d]), found.difference[d, g] > 0
+        now, against = self._texts[d][g], int(found.against[d, g])
+        if self.comparison.waves:
+            moved = (
+                f"{'rose' if up else 'fell'} from {self._texts[d][against]} to {now} in {names[g]}"
+            )
+            return fitting(f"The importance of {label} {moved}")
+        other = percent(found.value[d, g] - found.difference[d, g], self.overall.decimals)
+        if against != THE_REST or len(names) == 2:
+            other = self._texts[d][1 - g if against == THE_REST else against]
+        return (
+            f"{label} matters {'more' if up else 'less'} for {names[g]}: {now}, against {other} "
+            f"for {self.words.other(against, g)}"
+        )
+
+    @cached_property
+    def _lead(self) -> tuple[int, str] | None:
+        """The driver to headline, and what to say of it."""
+        if self._flips:
+            return self._flips[0][0], self._flip(*self._flips[0])
+        if self._drifting and not any(g == self.modelled[-1] for _, g in self._differing):
+            d, found = self._drifting[0], self.figures
+            sound, step = ~self.words.standings.low_base, f"{abs(found.slope[d]):.1f} points"
+            drift = self.words.drift(found, d, self._texts[d], sound, step)
+            return d, f"The importance of {quote(self.overall.labels[d])} has drifted {drift}"
+        if self._differing:
+            return self._differing[0][0], self._difference(*self._differing[0])
+        return None
+
+    @property
+    def headline(self) -> str:
+        words = self.words
+        if self._lead:
+            return self._lead[1]
+        if len(self.modelled) < 2:
+            return f"The groups are too small to compare what matters {words.by_words}"
+        if not words.standings.sound(self.figures).any():
+            return f"Shares {words.by_words}, with no test of the differences"
+        how = "has changed" if self.comparison.waves else f"differs {words.by_words}"
+        among = ", in the groups large enough to tell" * (len(self.modelled) < len(words.names))
+        return f"No {self.noun}’s importance {how} by more than chance{among}"
 
     def _overview(self) -> str:
-        differing = [
-            self.overall.labels[d] for d in self.overall.order if self.significant[:, d].any()
-        ]
-        if differing:
-            names = listed(map(quote, differing))
-            if len(differing) > 3 or len(names) > _LONG_NAMES:
-                names = f"{len(differing)} of the {len(self.overall.labels)} {self.noun}s"
-            how = (
-                "changed between waves" if self.comparison.waves else f"differs by {quote(self.by)}"
-            )
-            return f"The importance of {names} {how}"
-        if np.isnan(self.p_value).all():
-            return f"Shares by {quote(self.by)}, with no test of the differences"
-        if self.comparison.waves:
-            return f"No {self.noun}’s importance changed significantly from one wave to the next"
-        return f"No {self.noun}’s importance differs significantly by {quote(self.by)}"
+        marked = {*self._drifting, *(d for d, _ in self._differing)}
+        if self._flips or len(marked) < 2:
+            return self.headline
+        labels = [self.overall.labels[d] for d in self.overall.order if d in marked]
+        how = "has changed" if self.comparison.waves else f"differs {self.words.by_words}"
+        return f"The importance of {some(labels, len(self.overall.labels), self.noun)} {how}"
 
-    def _footnote(self, *notes: str) -> str:
-        found = self.comparison
-        least = found.segments.min_to_show
-        hidden = f"Not shown: {counted(found.hidden, 'group')} under {least} people."
-        withheld = any(group.withheld or group.base.unscored for group in self.groups)
-        return wording.footnote(
-            found.overall,
+    def _caution(self) -> str:
+        """The flips that the headline has no room for."""
+        labels = [self.overall.labels[d] for d, *_ in self._flips[1:]]
+        named = some(labels, len(self.overall.labels), self.noun)
+        return f"The direction also flips for {named}." * bool(labels)
+
+    def _footnote(self, drivers: list[int], groups: list[int], *notes: str) -> str:
+        words, found, shown = self.words, self.figures, np.ix_(drivers, groups)
+        return wording.sentences(
+            wording.base_note(words.result),
+            wording.held_constant(words.result),
+            f"Importance is everyone’s, not only {self.comparison.within}’s." * bool(words.whose),
+            words.marks(found, "shares of its own") * bool(found.significant[shown].any()),
+            wording.NEGATIVE_NOTE * bool(self._negative[shown].any()),
             *notes,
-            self._ungrouped() if found.many_ungrouped else "",
-            *found.notes[:3],
-            hidden * bool(found.hidden),
-            f"{BLANK} Withheld, so that no tiny group can be worked out." * withheld,
+            *map(str, self.comparison.log[len(self.comparison.left_out) :][:2]),
+            words.left_out(),
         )
-
-    def _ungrouped(self) -> str:
-        column = self.comparison.column
-        answers = column.answers() if column.kind == "category" else ()
-        said = [quote(one.label) for one in answers if one.missing and one.count][:2]
-        return f"In no group: people with {' or '.join([*said, 'no answer'])} for {quote(self.by)}."
-
-    def _tests(self) -> str:
-        against = wording.against(self.comparison)
-        return f"▲▼ Differs from {against} (5% false discovery rate)." * bool(
-            self.significant.any()
-        )
-
-    def _table(
-        self, cells: list[list[Cell]], everyone: list[Cell], mark: bool
-    ) -> tuple[tuple[str, ...], tuple[tuple[Cell, ...], ...]]:
-        names = [
-            self._name(g) + BORROWED * (mark and not group.fit)
-            for g, group in enumerate(self.groups)
-        ]
-        rows = [
-            (Cell(self.overall.labels[d]), everyone[d], *(column[d] for column in cells))
-            for d in self.overall.order
-        ]
-        bases = (
-            cell(np.nan if group.withheld else group.base.people, ",") for group in self.groups
-        )
-        rows.append((Cell("Base (people)"), cell(self.comparison.overall.people, ","), *bases))
-        if len(self.overall.order) <= _FEW_COLUMNS < len(names):
-            heads, *across = zip(*rows, strict=True)
-            lines = zip(("All", *names), across, strict=True)
-            turned = tuple((Cell(name), *line) for name, line in lines)
-            return (self.by, *(head.text for head in heads)), turned
-        return (self.noun.capitalize(), "All", *names), tuple(rows)
 
     def table(self) -> Table:
+        words, found, order = self.words, self.figures, self.overall.order
         everyone = [Cell(bar.text.split()[0], bar.value) for bar in self.overall.bars()]
-        columns, rows = self._table(self._cells, everyone, True)
-        small = len(self.modelled) < len(self.groups)
-        return Table(
+        groups = list(range(len(words.names)))
+
+        def row(d: int) -> tuple[Cell, ...]:
+            trend = [trend_cell(found.slope[d], 1, bool(found.drifts[d]))] * words.has_trend
+            cells = (self._cell(d, g) for g in groups)
+            return Cell(self.overall.labels[d]), everyone[d], *cells, *trend
+
+        small = f"{BLANK} Shares need {self.comparison.min_to_model} people."
+        table = Table(
             key=f"{self.key}_table",
-            name=self.names[1],
+            name=self.table_name,
             headline=self._overview(),
+            caution=self._caution(),
             footnote=self._footnote(
-                self._tests(),
-                f"{BORROWED} Too few answers to model: shows the overall shares." * small,
+                order,
+                groups,
+                small * (len(self.modelled) < len(groups)),
+                words.low_bases(words.standings.low_base.any()),
             ),
             how_to_read="Each group has the same analysis, and its shares add up to 100%. Only "
             "a marked figure differs by more than chance would explain.",
-            columns=columns,
-            rows=rows,
+            columns=(self.noun.capitalize(), "All"),
+            rows=(),
         )
+        bases = [
+            fit.base.people if fit else group.people
+            for fit, group in zip(self.comparison.fits, self.comparison.groups, strict=True)
+        ]
+        return words.filled(table, map(row, order), [words.result.people, *bases])
 
-    def chart(self) -> SeriesChart:
-        """The drivers and groups that differ come first, where there is no room for all."""
-        differing = self._differences()
-        order, groups = self.overall.order, self.modelled
-        if not self.comparison.waves:
-            by_size = sorted(groups, key=lambda g: -self.groups[g].base.n)
-            groups = sorted(
-                list(dict.fromkeys([*(g for g, _ in differing), *by_size]))[:MAX_SERIES]
-            )
-        room = MAX_SERIES if self.comparison.waves else MAX_BARS // len(groups)
-        picked = list(dict.fromkeys([*(d for _, d in differing[: room // 2]), *order]))[:room]
-        drivers = sorted(picked, key=order.index)
-        grid = [[self._cells[g][d] for d in drivers] for g in groups]
-        across, names = [self.overall.labels[d] for d in drivers], list(map(self._name, groups))
-        if self.comparison.waves:
+    def _shown(self) -> tuple[list[int], list[int]]:
+        """Where there is no room for all: the focus, and the drivers and groups that differ."""
+        found, order, groups = self.comparison, self.overall.order, self.modelled
+        if not found.waves:
+            first = [found.focus, *(g for flip in self._flips[:1] for g in flip[1:])]
+            first += [g for _, g in self._differing]
+            by_size = sorted(groups, key=lambda g: -found.groups[g].people)
+            picked = dict.fromkeys(g for g in (*first, *by_size) if g is not None and g in groups)
+            groups = sorted(list(picked)[:MAX_SERIES])
+        room = MAX_SERIES if found.waves else MAX_BARS // max(len(groups), 1)
+        marked = [self._lead[0]] if self._lead else []
+        marked += [*(d for d, *_ in self._flips), *self._drifting, *(d for d, _ in self._differing)]
+        drivers = dict.fromkeys([*list(dict.fromkeys(marked))[: room // 2], *order])
+        return sorted(list(drivers)[:room], key=order.index), groups
+
+    def chart(self) -> SeriesChart | Table:
+        """The table stands in where fewer than two groups have shares."""
+        if len(self.modelled) < 2:
+            return replace(self.table(), key=f"{self.key}_chart", name=self.chart_name)
+        words, found, (drivers, groups) = self.words, self.comparison, self._shown()
+        grid = [[self._cell(d, g) for d in drivers] for g in groups]
+        across, names = [self.overall.labels[d] for d in drivers], [words.names[g] for g in groups]
+        if found.waves:
             grid, across, names = [list(row) for row in zip(*grid, strict=True)], names, across
-        part = f"Shows {len(drivers)} of {len(order)} {self.noun}s." * (len(drivers) < len(order))
-        some = f"Shows {len(groups)} of {len(self.groups)} groups." * (
-            len(groups) < len(self.groups)
-        )
+        focus = None if found.waves or found.focus not in groups else words.names[found.focus or 0]
+        parts = [
+            f"{len(shown)} of {count} {noun}s"
+            for shown, count, noun in (
+                (drivers, len(self.overall.order), self.noun),
+                (groups, len(words.names), words.unit if found.waves else "group"),
+            )
+            if len(shown) < count
+        ]
         return SeriesChart(
             key=f"{self.key}_chart",
-            name=self.names[0],
+            name=self.chart_name,
             subject=self.noun.capitalize(),
-            headline=self._largest(),
-            footnote=self._footnote(self._tests(), part, some),
+            headline=self.headline,
+            caution=self._caution(),
+            footnote=self._footnote(drivers, groups, f"Shows {' and '.join(parts)}." * bool(parts)),
             how_to_read="Each figure is a share of importance within one group. Only a "
             "marked figure differs by more than chance would explain.",
-            form="lines" if self.comparison.waves else "grouped",
+            form="lines" if found.waves else "grouped",
             measure=wording.SHARE,
             categories=tuple(across),
             series=tuple(
-                Series(name, tuple(c.value for c in row), tuple(c.text for c in row))
+                Series(
+                    name,
+                    tuple(cell.value for cell in row),
+                    tuple(cell.text for cell in row),
+                    marked=tuple(cell.strong for cell in row),
+                    focus=name == focus,
+                )
                 for name, row in zip(names, grid, strict=True)
             ),
+            bounds=(0, 100),
         )
 
-    def scores(self, measure: Measure) -> Table:
-        found = self.comparison.scores(measure, by_theme=self.by_theme)
-        overall = self.comparison.overall
-        everyone = priorities.scores(overall.priorities(measure), overall.base.roles, self.by_theme)
-        low, high = found.min().min(), found.max().max()
-        cells = [
-            [cell(score, ".0f", heat=(score - low) / (high - low or 1)) for score in column]
-            for column in found.to_numpy().T
-        ]
-        columns, rows = self._table(cells, [cell(score, ".0f") for score in everyone], False)
-        gaps = (found.max(axis=1) - found.min(axis=1)).fillna(-1).to_numpy()
-        top = int(np.argmax(gaps * self.overall.exact * (gaps >= gaps.max() / 2)))
-        spread = found.iloc[top].to_numpy()
-        headline = f"Scores by {quote(self.by)}"
-        if 0 <= gaps.max() < _SMALL_GAP:
-            headline = f"Scores hardly differ by {quote(self.by)}"
-        elif not np.isnan(spread).all():
-            worst, best = int(np.nanargmin(spread)), int(np.nanargmax(spread))
-            headline = (
-                f"{quote(self.overall.labels[top])} is rated lowest for {self._name(worst)} "
-                f"({spread[worst]:.0f}) and highest for {self._name(best)} ({spread[best]:.0f})"
-            )
-        return Table(
-            key=f"{self.key}_scores",
-            name=self.names[2],
-            headline=headline,
-            footnote=self._footnote(
-                f"{measure_name(overall.base, measure)}; negative drivers turned round.",
-                wording.aim(overall),
-            ),
-            how_to_read="Each group’s own scores, most important first. The "
-            "differences between these scores are not tested.",
-            columns=columns,
-            rows=rows,
-        )
+
+class SegmentStory:
+    def __init__(self, comparison, *, by_theme=False):  # type: ignore[no-untyped-def]
+        self.key, words = "segment_themes" if by_theme else "segments", Phrases(comparison)
+        from shapley_core.report.story.segments.scores import ScoreStory
+
+        own = ImportanceStory(words, self.key, by_theme=by_theme)
+        scores = ScoreStory(words, self.key, by_theme=by_theme)
+        self.names = [own.chart_name, own.table_name, scores.table_name]
+        self.modelled, self.groups, self.chart = own.modelled, comparison.groups, own.chart
+        self.table, self.scores = own.table, lambda _: scores.table()

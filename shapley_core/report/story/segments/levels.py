@@ -1,0 +1,205 @@
+"""How each group is doing, and how the level has moved."""
+
+from functools import cached_property
+
+import numpy as np
+
+from shapley_core.analysis.segments.standings import Standings
+from shapley_core.common.words import listed
+from shapley_core.report.exhibit import Bar, Bars, Exhibit, Series, SeriesChart
+from shapley_core.report.story.numbers import descending
+from shapley_core.report.story.segments.phrases import (
+    LOW,
+    Phrases,
+    arrow,
+    fitting,
+    level_axis,
+    level_name,
+)
+
+
+class LevelStory:
+    def __init__(self, words: Phrases, key: str, name: str) -> None:
+        self.words, self.key, self.name = words, key, name
+        self.standings, self.result = words.standings, words.result
+        self.what = level_name(self.result)
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        return [self.result.metric.text(level.value) for level in self.standings.levels]
+
+    @cached_property
+    def differing(self) -> list[int]:
+        """The groups that differ beyond chance, on sound bases."""
+        tests = self.standings.level
+        return np.flatnonzero(tests.significant & self.standings.sound(tests)).tolist()
+
+    @property
+    def drifts(self) -> bool:
+        return bool(self.words.drifts(self.standings.level, self.standings.low_base)[0])
+
+    @property
+    def found(self) -> bool:
+        return bool(self.differing) or self.drifts
+
+    @cached_property
+    def headline(self) -> str:
+        words, what = self.words, self.what + self.words.whose
+        if not self.standings.sound(self.standings.level).any():
+            return fitting(f"The bases are too low to compare {what} {words.by_words}")
+        if words.comparison.waves:
+            return self._over_time(what)
+        if words.comparison.focus is not None:
+            return self._of_focus(words.comparison.focus)
+        return self._by_group(what)
+
+    def _within_chance(self) -> str:
+        """A marked low base is not denied, and is not a finding either."""
+        return ", low bases aside" * bool(self.standings.level.significant.any())
+
+    def _by_group(self, what: str) -> str:
+        tests, names, texts = self.standings.level, self.words.names, self._texts
+        if not self.differing:
+            return fitting(
+                f"{what} differs {self.words.by_words} by no more than chance{self._within_chance()}"
+            )
+        order = descending(tests.value[0])
+        top, bottom = (f"{names[g]} ({texts[g]})" for g in (order[0], order[-1]))
+        if len(names) == 2:
+            return fitting(f"{what} is higher for {top} than for {bottom}")
+        above = [g for g in order if g in self.differing and tests.difference[0, g] > 0][:1]
+        below = [g for g in order if g in self.differing and tests.difference[0, g] < 0][-1:]
+        parts = [
+            f"{end if g == extreme else f'{side} the rest'} for {names[g]} ({texts[g]})"
+            for found, extreme, end, side in (
+                (above, order[0], "highest", "above"),
+                (below, order[-1], "lowest", "below"),
+            )
+            for g in found
+        ]
+        return fitting(f"{what} is {' and '.join(parts)}", f"{what} is {parts[0]}")
+
+    def _of_focus(self, focus: int) -> str:
+        tests, names, texts = self.standings.level, self.words.names, self._texts
+        aim = -1 if self.result.directions.lower_is_better else 1
+        rivals = [g for g in descending(aim * tests.value[0]) if g != focus]
+        ahead = [g for g in rivals if g in self.differing and aim * tests.difference[0, g] > 0]
+        behind = [g for g in rivals if g in self.differing and g not in ahead]
+        own, on = f"{names[focus]} ({texts[focus]})", f"on {self.what}"
+        others = f"of the other {len(rivals)}"
+        if ahead:
+            best = f"{names[ahead[0]]} ({texts[ahead[0]]})"
+            named = listed(f"{names[g]} ({texts[g]})" for g in ahead)
+            leads = f", and is ahead of {len(behind)} {others}" * bool(behind)
+            return fitting(
+                *[f"{own} trails {named} {on}{leads}", f"{own} trails {named} {on}"]
+                * (len(ahead) < 4),
+                f"{own} trails {len(ahead)} {others} {on}, led by {best}",
+            )
+        if len(behind) == len(rivals):
+            return fitting(f"{own} leads {on}, ahead of {names[rivals[0]]} ({texts[rivals[0]]})")
+        if behind:
+            return fitting(
+                f"{own} is ahead of {len(behind)} {others} {on}, and clearly trails none"
+            )
+        if focus in self.differing:
+            side = "ahead of" if aim * tests.difference[0, focus] > 0 else "behind"
+            return fitting(f"{own} is {side} the rest {on}")
+        return fitting(f"{own} is level with the others {on}, within chance{self._within_chance()}")
+
+    def _over_time(self, what: str) -> str:
+        words, tests, texts = self.words, self.standings.level, self._texts
+        sound = ~self.standings.low_base
+        latest = int(np.flatnonzero(sound)[-1])
+        if self.drifts and latest not in self.differing:
+            step = self.result.metric.change(float(tests.slope[0]))
+            return fitting(f"{what} has drifted {words.drift(tests, 0, texts, sound, step)}")
+        if self.differing:
+            wave = self.differing[-1]
+            verb = "rose" if tests.difference[0, wave] > 0 else "fell"
+            before = texts[tests.against[0, wave]]
+            moved = f"{what} {verb} from {before} to {texts[wave]} in {words.names[wave]}"
+            return fitting(f"{moved}, and is now {texts[latest]}" if wave < latest else moved)
+        return fitting(
+            f"{what} is {texts[latest]} in {words.names[latest]}, with no change beyond chance"
+            f"{self._within_chance()}"
+        )
+
+    def exhibit(self) -> Exhibit:
+        return self._lines() if self.words.comparison.waves else self._bars()
+
+    def _footnote(self, *notes: str) -> str:
+        words, standings = self.words, self.standings
+        low = words.low_bases(standings.low_base.any())
+        return words.footnote(words.marks(standings.level), low, *notes)
+
+    def _bars(self) -> Bars:
+        words, tests, focus = self.words, self.standings.level, self.words.comparison.focus
+        bars = [
+            Bar(
+                f"{words.marked_names[g]} (n = {level.n:,})",
+                level.value,
+                self._texts[g] + arrow(tests.significant[0, g], tests.difference[0, g]),
+                "focus" if g == focus else "muted" if self.standings.low_base[g] else "main",
+                None if np.isnan(level.low) else (level.low, level.high),
+            )
+            for g, level in enumerate(self.standings.levels)
+        ]
+        return Bars(
+            key=self.key,
+            name=self.name,
+            subject=words.by,
+            headline=self.headline,
+            footnote=self._footnote("Whiskers: 95% intervals."),
+            how_to_read="Each bar is one group’s level, among everyone in it who answered. Only a "
+            "marked figure differs by more than chance would explain.",
+            measure=level_axis(self.result),
+            bars=tuple(bars[g] for g in descending(tests.value[0])),
+        )
+
+    def _series(self, standings: Standings, name: str, *, own: bool) -> Series:
+        at = [standings.grouping.names.index(group.name) for group in self.words.comparison.groups]
+        tests, levels = standings.level, [standings.levels[g] for g in at]
+        marks = [arrow(tests.significant[0, g], tests.difference[0, g]) for g in at]
+        low = [LOW * bool(standings.low_base[g]) for g in at]
+        return Series(
+            name,
+            tuple(level.value for level in levels),
+            tuple(
+                self.result.metric.text(level.value) + star + mark
+                for level, star, mark in zip(levels, low, marks, strict=True)
+            ),
+            tuple(None if np.isnan(one.low) else (one.low, one.high) for one in levels) * own,
+            tuple(map(bool, marks)),
+            focus=own and bool(self.words.comparison.within),
+        )
+
+    def _lines(self) -> SeriesChart:
+        words, found = self.words, self.words.comparison
+        name = found.within or ("All brands" if self.standings.mix else "All")
+        series = [self._series(self.standings, name, own=True)]
+        people = [level.n for level in self.standings.levels]
+        notes = [f"{min(people):,} to {max(people):,} people a {words.unit}, with 95% intervals."]
+        if min(people) == max(people):
+            notes = [f"{people[0]:,} people a {words.unit}, with 95% intervals."]
+        if found.market:
+            series.append(
+                self._series(found.market, "Market" if found.market.mix else "All", own=False)
+            )
+            notes += (
+                [f"Market: {mix[0].lower()}{mix[1:]}"] if (mix := words.mix(found.market)) else []
+            )
+        return SeriesChart(
+            key=self.key,
+            name=self.name,
+            subject="Group",
+            headline=self.headline,
+            footnote=self._footnote(*notes),
+            how_to_read=f"The level in each {words.unit}, among everyone who answered. A marked "
+            "point moved by more than chance. The drift is tested across all the points.",
+            form="lines",
+            measure=level_axis(self.result),
+            categories=tuple(words.names),
+            series=tuple(series),
+            bounds=self.result.metric.bounds,
+        )

@@ -1,0 +1,280 @@
+"""Why the level differs between two groups, as a waterfall from one to the other."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from shapley_core.analysis.actions.scope import LOW_BASE
+from shapley_core.analysis.segments.gap import Gap, Part
+from shapley_core.analysis.segments.rivals import Rivalry
+from shapley_core.analysis.segments.standings import THE_REST
+from shapley_core.common.words import listed
+from shapley_core.report.exhibit import Bar, Cell, Table, Tone, Waterfall
+from shapley_core.report.story import wording
+from shapley_core.report.story.numbers import cell
+from shapley_core.report.story.segments.levels import LevelStory
+from shapley_core.report.story.segments.phrases import Phrases, fitting, level_axis, level_name
+from shapley_core.report.story.shares import Shares
+from shapley_core.report.story.wording import quote
+
+MAX_PARTS = 8
+_MIX, _UNEXPLAINED = -2, -1
+
+
+def asked_pair(words: Phrases) -> tuple[int, int] | None:
+    """The user's pair, while both groups are there."""
+    pair, names = words.comparison.segments.pair, words.comparison.grouping.names
+    if pair and pair[0] != pair[1] and set(pair) <= set(names):
+        return names.index(pair[0]), names.index(pair[1])
+    return None
+
+
+def telling_pair(levels: LevelStory, rivalry: Rivalry | None) -> tuple[int, int]:
+    """The move that the level's headline reports, the benchmark and the focus, or else the best
+    group and the worst."""
+    standings, found = levels.standings, levels.words.comparison
+    if rivalry and rivalry.comparison is found:
+        return rivalry.main_rival, rivalry.focus
+    sound = np.flatnonzero(~standings.low_base).tolist()
+    groups = sound if len(sound) > 1 else list(range(len(found.groups)))
+    if not found.waves:
+        aim = -1 if levels.result.directions.lower_is_better else 1
+        order = sorted(groups, key=lambda g: -aim * standings.levels[g].value)
+        return order[0], order[-1]
+    if found.focus is not None:
+        return max(found.focus - 1, 0), max(found.focus, 1)
+    if levels.drifts and groups[-1] not in levels.differing:
+        return groups[0], groups[-1]
+    if levels.differing:
+        return levels.differing[-1] - 1, levels.differing[-1]
+    return groups[-2], groups[-1]
+
+
+@dataclass(frozen=True)
+class _Step:
+    label: str
+    drivers: list[int]
+    part: Part
+
+
+class WhyStory:
+    def __init__(
+        self, levels: LevelStory, key: str, name: str, rivalry: Rivalry | None = None
+    ) -> None:
+        self.levels, self.key, self.name, self._rivalry = levels, key, name, rivalry
+        self.words, self.result = levels.words, levels.result
+        self.metric = self.result.metric
+
+    @cached_property
+    def pair(self) -> tuple[int, int]:
+        return asked_pair(self.words) or telling_pair(self.levels, self._rivalry)
+
+    @cached_property
+    def gap(self) -> Gap:
+        return self.words.comparison.gap_between(*self.pair)
+
+    @cached_property
+    def _names(self) -> tuple[str, str]:
+        first, last = self.pair
+        return self.words.other(first, last), self.words.names[last]
+
+    @property
+    def is_real(self) -> bool:
+        """The widest of many gaps is wide by chance, so a pair that the user did not choose also
+        needs the level's own tests to have found something."""
+        chosen = asked_pair(self.words) or self.levels.found
+        return bool(chosen) and self.gap.significant
+
+    @property
+    def _is_low(self) -> bool:
+        return min(self.gap.start.n, self.gap.end.n) < LOW_BASE
+
+    @property
+    def found(self) -> bool:
+        """The level's tests come first, as they cost far less."""
+        return (
+            bool(asked_pair(self.words) or self.levels.found) and self.is_real and not self._is_low
+        )
+
+    @cached_property
+    def _steps(self) -> list[_Step]:
+        """The drivers or themes that can be told from zero, largest in the gap's direction first."""
+        gap, roles = self.gap, self.result.roles
+        table = gap.themes if roles.themes else gap.table
+        labels = (Shares.of_themes if roles.themes else Shares.of)(self.result).labels
+        members = (
+            [own for _, own in roles.groups] if roles.themes else [(d,) for d in range(len(table))]
+        )
+        sizes = table["contribution"].to_numpy()
+        # Without resamples nothing is tested, and the largest are shown.
+        clear = table["significant"] | (table["low"].isna() & table["contribution"].notna())
+        kept = sorted(np.flatnonzero(clear).tolist(), key=lambda at: -abs(sizes[at]))[:MAX_PARTS]
+        kept.sort(key=lambda at: -sizes[at] * np.sign(gap.total))
+        return [_Step(labels[at], list(members[at]), gap.together(members[at])) for at in kept]
+
+    def _size(self, value: float) -> str:
+        return self.metric.change(value).lstrip("+−")
+
+    def _points(self, value: float) -> str:
+        return self._size(value) + " points" * (self.metric.unit != "units")
+
+    def _account(self, value: float) -> str:
+        whole = round(abs(value), self.metric.decimals) >= round(
+            abs(self.gap.total), self.metric.decimals
+        )
+        return "all of it" if whole else self._size(value)
+
+    def _reasons(self) -> Iterator[str]:
+        """Longest first."""
+        gap, way = self.gap, np.sign(self.gap.total)
+        named = [step for step in self._steps if step.part.is_clear and step.part.value * way > 0]
+        mix, drivers = gap.together([_MIX]), gap.together(range(len(gap.changes)))
+        if mix.is_clear and mix.value * way > max((abs(s.part.value) for s in named), default=0):
+            yield f"the mix of {self._held} accounts for {self._account(mix.value)}"
+            yield f"the mix accounts for {self._account(mix.value)}"
+        elif named:
+            for count in (2, 1) if abs(named[0].part.value) < 0.6 * abs(gap.total) else (1,):
+                own = named[:count]
+                labels = listed(quote(step.label) for step in own)
+                amount = self._account(sum(step.part.value for step in own))
+                changes = np.sign(gap.changes[[d for step in own for d in step.drivers]])
+                if len(own) == 1:
+                    mean = np.sign(gap.changes[own[0].drivers].sum())
+                    how = {1: "higher scores for", -1: "lower scores for"}.get(mean, "answers on")
+                    yield f"{how} {labels} account for {amount}"
+                elif abs(changes.sum()) == len(changes):
+                    yield f"{'higher' if changes[0] > 0 else 'lower'} scores for {labels} account for {amount}"
+                yield f"{labels} account{'s' * (len(own) == 1)} for {amount}"
+        elif drivers.is_clear and drivers.value * way > 0:
+            yield f"the drivers together account for {self._account(drivers.value)}"
+        elif not np.isnan(drivers.low):
+            yield "no driver clearly accounts for it"
+
+    @cached_property
+    def headline(self) -> str:
+        gap, words, (first, last) = self.gap, self.words, self._names
+        what, waves = level_name(self.result) + words.whose, words.comparison.waves
+        if not self.is_real:
+            span = f"from {first} to {last}" if waves else f"between {first} and {last}"
+            size = self.metric.change(gap.total) if waves else self._points(gap.total)
+            return f"The {'change' if waves else 'gap'} in {what} {span} ({size}) is within chance"
+        points = self._points(gap.total)
+        if waves and self.pair[0] < self.pair[1]:
+            moved = f"{'rose' if gap.total > 0 else 'fell'} {points}"
+            latest = self.pair[1] == len(words.names) - 1
+            when = f"since {first}" if latest else f"from {first} to {last}"
+            when = f"in {last}" if self.pair[1] - self.pair[0] == 1 else when
+            openings = [f"{what} {moved} {when}", f"{what} {moved}"]
+        else:
+            stands = f"{last} is {points} {'above' if gap.total > 0 else 'below'} {first}"
+            openings = [f"{stands} on {what}", stands]
+        options = [f"{opening}, and {why}" for why in self._reasons() for opening in openings]
+        return fitting(*options) if options else fitting(*openings)
+
+    @property
+    def _held(self) -> str:
+        """The controls, but for the column being compared."""
+        column = self.words.comparison.column.name
+        controls = [t.label for t in self.result.roles.controls if t.column.name != column]
+        return listed(map(quote, controls), 2)
+
+    def _caution(self) -> str:
+        left = self.gap.together([_UNEXPLAINED])
+        if self._is_low:
+            return f"Low base: one of the two has under {LOW_BASE} people."
+        if self.is_real and left.is_clear and left.value / self.gap.total > 0.5:
+            return f"These drivers leave {self._points(left.value)} of it unexplained."
+        return ""
+
+    def _bars(self) -> Iterator[Bar]:
+        gap, aim = self.gap, -1 if self.result.directions.lower_is_better else 1
+
+        def bar(label: str, part: Part, *, named: bool = False) -> Bar:
+            tone: Tone = "muted" if not named else "main" if aim * part.value > 0 else "negative"
+            ends = None if np.isnan(part.low) else (part.low, part.high)
+            return Bar(label, part.value, self.metric.change(part.value), tone, ends)
+
+        yield from (bar(step.label, step.part, named=True) for step in self._steps)
+        shown = {d for step in self._steps for d in step.drivers}
+        known = np.flatnonzero(gap.table["contribution"].notna()).tolist()
+        if rest := [d for d in known if d not in shown]:
+            label = f"The other {len(rest)} drivers" if shown else f"All {len(rest)} drivers"
+            alone = self.result.roles.drivers[rest[0]].label
+            yield bar(label if len(rest) > 1 else alone, gap.together(rest))
+        mix = gap.together([_MIX])
+        if self._held and round(mix.value, self.metric.decimals):
+            yield bar(f"Mix of {self._held}", mix, named=mix.is_clear)
+        yield bar("Unexplained", gap.together([_UNEXPLAINED]))
+
+    def _footnote(self, *notes: str) -> str:
+        gap, (first, last) = self.gap, self._names
+        lacking = gap.table["label"][gap.table["contribution"].isna()]
+        return self.words.footnote(
+            f"{gap.start.n:,} people for {first} and {gap.end.n:,} for {last}.",
+            *notes,
+            f"Not compared: {listed(map(quote, lacking), 3)}." * bool(len(lacking)),
+        )
+
+    def waterfall(self) -> Waterfall:
+        gap, decimals, steps = self.gap, self.metric.decimals, list(self._bars())
+        start, end = (
+            Bar(name[0].upper() + name[1:] if at == THE_REST else name, level.value,
+                self.metric.text(level.value), "total")
+            for name, level, at in zip(self._names, (gap.start, gap.end), self.pair, strict=True)
+        )  # fmt: skip
+        shown = np.round([start.value, *(step.value for step in steps), -end.value], decimals)
+        return Waterfall(
+            key=self.key,
+            name=self.name,
+            subject="Step",
+            headline=self.headline,
+            caution=self._caution(),
+            footnote=self._footnote(
+                "Whiskers: 95% intervals." * bool(steps[-1].interval),
+                "Figures are rounded." * bool(round(shown.sum(), decimals)),
+            ),
+            how_to_read="Each step is the difference in one driver’s score, times what a point of "
+            "it is linked with in the outcome. Drivers whose part cannot be told from zero share "
+            "one bar. The steps add up to the difference between the two levels.",
+            measure=level_axis(self.result),
+            steps=(start, *steps, end),
+        )
+
+    def table(self) -> Table:
+        gap, form = self.gap, f"+,.{self.metric.decimals}f"
+        order = np.argsort(
+            -np.nan_to_num(np.abs(gap.table["contribution"].to_numpy())), kind="stable"
+        )
+
+        def row(label: str, change: float, part: Part, strong: bool) -> tuple[Cell, ...]:
+            value, low, high = (cell(one, form) for one in (part.value, part.low, part.high))
+            return Cell(label), cell(change, "+,.2f"), replace(value, strong=strong), low, high
+
+        rows = [
+            row(
+                one["label"],
+                one["change"],
+                Part(one["contribution"], one["low"], one["high"]),
+                bool(one["significant"]),
+            )
+            for one in gap.table.iloc[order].to_dict("records")
+        ]
+        sums = {"Mix": [_MIX]} if self._held else {}
+        sums |= {"Unexplained": [_UNEXPLAINED], "Total": list(range(len(order) + 2))}
+        rows += [row(name, np.nan, gap.together(own), False) for name, own in sums.items()]
+        return Table(
+            key=f"{self.key}_table",
+            name=f"{self.name}, by driver",
+            headline=self.headline,
+            caution=self._caution(),
+            footnote=self._footnote(f"Parts are in {self.metric.unit}. Bold: clearly not zero."),
+            how_to_read=wording.sentences(
+                "Each driver’s part of the difference between the two levels, with its 95% interval.",
+                "The change is in its mean, on the question’s own scale.",
+            ),
+            columns=("Driver", "Change in mean", "Part of the gap", "Low (95%)", "High (95%)"),
+            rows=tuple(rows),
+            together=((3, 4),),
+        )
