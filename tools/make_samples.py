@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from shapley_core.paths import ASSETS
-from tools.samples import airline, broadband, coffee, staff
+from tools.samples import airline, broadband, coffee, staff, supermarkets
 
 
 def write(folder: Path) -> None:
-    for survey in (airline, broadband, coffee, staff):
+    for survey in (airline, broadband, coffee, staff, supermarkets):
         survey.write(folder)
 
 
