@@ -12,6 +12,7 @@ import pandas as pd
 from shapley_core.analysis import models
 from shapley_core.analysis.questions import scoring_questions
 from shapley_core.analysis.roles import MAX_CATEGORIES, MAX_MODEL_COLUMNS, Roles, Term
+from shapley_core.analysis.routing import Routing
 from shapley_core.analysis.spec import MIN_TO_SHOW, FitSpec, Missing, Model
 from shapley_core.analysis.topline import Topline, persons
 from shapley_core.analysis.weights import capped, weights_of
@@ -103,6 +104,11 @@ class Base:
         return float(self.survey[self.spec.weight].scores()[self.rows].sum())
 
     @cached_property
+    def answered(self) -> list[int]:
+        """How many people answered each driver, whatever the model does with blanks."""
+        return [self.topline.people_in(term.answered()) for term in self.roles.drivers]
+
+    @cached_property
     def intact(self) -> float:
         """About how much of the information on two columns the blanks leave."""
         return float(
@@ -139,16 +145,17 @@ class Base:
                 "there is nothing to explain. Choose an outcome that varies."
             )
         if self.missing != "listwise":
-            answered = np.array([term.answered()[self.rows] for term in self.roles.terms])
+            answered = np.array([term.usable()[self.rows] for term in self.roles.terms])
             _require_pairs(self.roles.terms, answered, len(self.columns))
 
     @classmethod
     def of(cls, source: Survey, spec: FitSpec) -> "Base":
         survey = source.prepare(spec)
-        if questions := scoring_questions(source, spec):
+        routing = Routing.of(survey, spec, Roles.check(survey, spec))
+        if questions := [*scoring_questions(source, spec), *routing.questions]:
             raise OpenQuestion(questions)
-        roles = Roles.of(survey, spec)
-        answered = np.array([term.answered() for term in roles.terms])
+        roles = Roles.of(survey, spec, routing.routes)
+        answered = np.array([term.usable() for term in roles.terms])
         weights = weights_of(survey, spec)
         keep, steps = np.ones(survey.n_rows, dtype=bool), [("Rows of data", survey.n_rows)]
         if spec.weight:
@@ -283,6 +290,11 @@ def model_columns(terms: tuple[Term, ...], rows: Ints) -> tuple[Floats, tuple[in
             columns[start:stop] = np.where(codes < 0, np.nan, dummies)
         else:
             columns[start] = term.column.scores()[rows]
+        if term.route:
+            # Any one value would do beside "was asked". The mean keeps the two uncorrelated.
+            own, asked = columns[start:stop], term.route.asked[rows]
+            given = own[:, asked & ~np.isnan(own[0])]
+            own[:, ~asked] = given.sum(axis=1, keepdims=True) / max(given.shape[1], 1)
     return columns, widths
 
 

@@ -1,6 +1,6 @@
 """The answer to one analysis. The costlier tables are computed when first asked for."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -12,8 +12,10 @@ from shapley_core.analysis.actions.direction import Directions
 from shapley_core.analysis.actions.scope import Scope
 from shapley_core.analysis.actions.what_if import Prediction, Predictor
 from shapley_core.analysis.base import Base
-from shapley_core.analysis.diagnostics.checks import Finding, run_checks
+from shapley_core.analysis.diagnostics import findings
+from shapley_core.analysis.diagnostics.checks import run_checks
 from shapley_core.analysis.diagnostics.dominance import Details
+from shapley_core.analysis.diagnostics.findings import Finding
 from shapley_core.analysis.diagnostics.robustness import Robustness, rerun
 from shapley_core.analysis.fit import Fit
 from shapley_core.analysis.level import Level, Metric
@@ -26,6 +28,8 @@ from shapley_core.engine.game import all_subsets
 from shapley_core.engine.kernels import Flags, Floats
 from shapley_core.errors import LimitError
 from shapley_core.survey import Survey
+
+MIN_RESAMPLES = 200
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -44,7 +48,7 @@ class Result:
         spec = self.spec
         if not spec.resamples or self.uncertainty:
             return self
-        return replace(self, uncertainty=Uncertainty.of(self.fit, spec.resamples, spec.seed))
+        return replace(self, uncertainty=self._resampled(spec.resamples))
 
     def __repr__(self) -> str:
         return f"<Result: {self.model} model, n = {self.n:,}, R² = {self.r2:.3f}>\n{self.table}"
@@ -137,6 +141,7 @@ class Result:
             "direction": self.directions.sign,
             "share_low": found.shares[0] if found else blank,
             "share_high": found.shares[1] if found else blank,
+            "answered": self.base.answered,
         }
         if found:
             columns |= {
@@ -176,7 +181,45 @@ class Result:
 
     @cached_property
     def checks(self) -> list[Finding]:
-        return run_checks(self.fit, self.roles)
+        found = self.base.kept("checks", lambda: run_checks(self.fit))
+        real = {name for name in self.spec.drivers if self.is_among(name, self.spec.real_drivers)}
+        return [
+            finding.labelled(self.roles)
+            for finding in found
+            if not (finding.kind is findings.TWIN and finding.columns[0] in real)
+        ]
+
+    def is_among(self, driver: str, names: Iterable[str]) -> bool:
+        """Whether a driver is one of these columns, which may be named by their wording."""
+        survey = self.base.survey
+        return survey.resolve(driver) in [survey.resolve(name) for name in names]
+
+    @cached_property
+    def doubts(self) -> pd.DataFrame:
+        """Per driver, what undermines a claim about it: `noise`, `twin`, `borrowed`, `opposite`."""
+        index = pd.Index(self.spec.drivers, name="driver")
+        found = {"noise": self._tested.p_value >= LEVEL}
+        for kind in (findings.TWIN, findings.BORROWED, findings.OPPOSITE):
+            names = [name for one in self.checks if one.kind is kind for name in one.columns]
+            found[kind.name] = index.isin(names)
+        return pd.DataFrame(found, index)
+
+    @property
+    def is_noise(self) -> bool:
+        """Whether chance alone could explain the link between all the drivers and the outcome."""
+        return self._tested.model_p_value >= LEVEL or bool(self.doubts["noise"].all())
+
+    @property
+    def _tested(self) -> Uncertainty:
+        """Advice is always tested, so it has resamples of its own where the shares have few."""
+        if self.uncertainty and self.spec.resamples >= MIN_RESAMPLES:
+            return self.uncertainty
+        return self._resampled(max(self.spec.resamples, MIN_RESAMPLES))
+
+    def _resampled(self, count: int) -> Uncertainty:
+        return self.base.kept(
+            ("uncertainty", count), lambda: Uncertainty.of(self.fit, count, self.spec.seed)
+        )
 
     @property
     def findings(self) -> list[str]:

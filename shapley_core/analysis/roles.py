@@ -7,12 +7,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from shapley_core.analysis.routing import Route
 from shapley_core.analysis.spec import FitSpec
 from shapley_core.analysis.spec.modelling import Cut
 from shapley_core.common.words import listed
 from shapley_core.engine.kernels import Flags, Floats
 from shapley_core.errors import ChoiceError, DataError, LimitError
 from shapley_core.survey import Column, Preparation, Recode, Survey
+from shapley_core.survey.column import Heading
 from shapley_core.survey.prepare.recodes import recoded
 
 MAX_DRIVERS = 200
@@ -30,6 +32,8 @@ class Term:
     column: Column
     label: str
     categorical: bool = False
+    route: Route | None = None
+    """Where only some were asked it."""
 
     @property
     def mention(self) -> str:
@@ -41,6 +45,10 @@ class Term:
         if self.categorical:
             return self.column.groups()[0] >= 0
         return ~np.isnan(self.column.scores())
+
+    def usable(self) -> Flags:
+        """The rows that the model has no blank for: those who answered, or were not asked."""
+        return self.answered() | ~self.route.asked if self.route else self.answered()
 
 
 def mentions(terms: Iterable[Term]) -> str:
@@ -57,8 +65,9 @@ class Roles:
     cut: Cut | None = None
     """What makes the outcome a yes or no, whether it was asked of the role or of the column."""
 
-    @classmethod
-    def of(cls, survey: Survey, spec: FitSpec) -> "Roles":
+    @staticmethod
+    def check(survey: Survey, spec: FitSpec) -> str:
+        """Refuse what is wrong whatever the answers. Returns the outcome's name."""
         if spec.outcome is None:
             raise ChoiceError("Choose an outcome: the question that you want to explain.")
         if not spec.drivers:
@@ -69,19 +78,27 @@ class Roles:
                 "Remove some, or average similar items."
             )
         _one_role_each(survey, spec, spec.outcome)
+        return spec.outcome
+
+    @classmethod
+    def of(
+        cls, survey: Survey, spec: FitSpec, routes: Mapping[str, Route] | None = None
+    ) -> "Roles":
+        name, routed = cls.check(survey, spec), routes or {}
         categorical = {survey.resolve(name) for name in spec.categorical}
 
         def term(name: str) -> Term:
             column = survey[name]
             unordered = column.kind in ("category", "text", "date")
-            return Term(name, column, column.short_label, unordered or column.name in categorical)
+            dummies = unordered or column.name in categorical
+            return Term(name, column, column.short_label, dummies, routed.get(name))
 
         drivers = _told_apart(tuple(map(term, spec.drivers)))
-        outcome = _outcome(survey, spec.outcome)
+        outcome = _outcome(survey, name)
         cut = spec.cut if spec.cut != Cut() else None
         if cut:
             outcome = replace(outcome, column=recoded(outcome.column, Recode(**dict(cut))))
-        controls = tuple(map(term, spec.controls))
+        controls = (*map(term, spec.controls), *_was_asked(drivers))
         return cls(outcome, drivers, controls, _themes(survey, spec), cut or _box(survey, spec))
 
     def labelled(self, labels: Mapping[str, str]) -> "Roles":
@@ -114,6 +131,18 @@ class Roles:
     def by_theme(self, values: Floats) -> Floats:
         """Values per driver, on the last axis, summed per group."""
         return np.array([values[..., list(own)].sum(axis=-1) for _, own in self.groups]).T
+
+
+def _was_asked(drivers: tuple[Term, ...]) -> list[Term]:
+    """A control for each set of people whom routed drivers were put to. It is no survey column."""
+    found: dict[bytes, Term] = {}
+    for term in drivers:
+        if term.route and (key := term.route.asked.tobytes()) not in found:
+            name, label = f"{term.name} (asked)", f"Was asked “{term.label}”"
+            asked = term.route.asked.astype(np.intp)
+            column = Column.of_groups(Heading(name, label, label), ("Not asked", "Asked"), asked)
+            found[key] = Term(name, column, label, categorical=True)
+    return list(found.values())
 
 
 def _told_apart(terms: tuple[Term, ...]) -> tuple[Term, ...]:

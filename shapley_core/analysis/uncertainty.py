@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import fdtrc
-from scipy.stats import false_discovery_control
 
 from shapley_core.analysis.fit import Fit
 from shapley_core.analysis.models.protocol import Resamples
@@ -30,6 +29,9 @@ def leads(resampled: Floats) -> Flags:
 
 def false_discovery(p_values: Floats) -> Floats:
     """Benjamini and Hochberg's adjusted p-values. NaN is no test."""
+    # Importing scipy.stats takes half a second, which the shares alone need not pay.
+    from scipy.stats import false_discovery_control
+
     tested, adjusted = ~np.isnan(p_values), p_values.copy()
     if tested.any():
         adjusted[tested] = false_discovery_control(p_values[tested].clip(0, 1))
@@ -44,6 +46,8 @@ class Uncertainty:
     """Both as [low or high, driver]."""
     top_three: Floats
     p_value: Floats
+    model_p_value: float
+    """For the drivers taken together."""
 
     @classmethod
     def of(cls, fit: Fit, count: int, seed: int) -> "Uncertainty":
@@ -57,6 +61,7 @@ class Uncertainty:
             np.quantile(rank, ENDS, axis=0, method="inverted_cdf").astype(np.int64),
             (rank <= 3).mean(axis=0),
             _noise_p_values(fit, resamples),
+            _model_p_value(fit, resamples),
         )
 
 
@@ -89,3 +94,18 @@ def _noise_p_values(fit: Fit, resamples: Resamples) -> Floats:
             statistic = max(min(wald, ratio[driver] * freedom), 0.0) / width
             p_values[test, driver] = fdtrc(width, min(freedom, base.effective_people), statistic)
     return np.asarray(np.minimum(2 * p_values.min(axis=0), 1.0))
+
+
+def _model_p_value(fit: Fit, resamples: Resamples) -> float:
+    """The F test that no driver is linked with the outcome: the lower of the textbook statistic
+    and the Wald statistic from the resamples, as for one driver."""
+    base, link = fit.base, fit.matrix[:-1, -1]
+    columns = max(int(np.linalg.matrix_rank(fit.matrix[:-1, :-1], tol=1e-9, hermitian=True)), 1)
+    freedom = max(base.effective_n - base.fixed - columns - 1, 1.0)
+    statistic = (fit.matrix[-1, -1] / fit.unexplained - 1) * freedom
+    moved = resamples.link - link
+    if (spare := len(moved) - columns - 1) > 0:
+        # The inverse of an estimated variance is too large by resamples / spare.
+        variance = moved.T @ moved / spare + 1e-18 * np.eye(len(link))
+        statistic = min(statistic, link @ np.linalg.pinv(variance, hermitian=True) @ link)
+    return float(fdtrc(columns, min(freedom, base.effective_people), max(statistic, 0) / columns))

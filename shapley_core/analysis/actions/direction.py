@@ -11,8 +11,9 @@ from shapley_core.analysis.spec import Spec
 from shapley_core.engine.kernels import Flags, Ints
 from shapley_core.survey import language
 
-_TURNED = 1.96
-"""The standard errors by which a link must run against the scale for its score to be turned."""
+_TURNED = 2.24
+"""The standard errors by which a link must run against the scale for its score to be turned round.
+It is where the test for noise draws its line."""
 
 
 @dataclass(frozen=True, eq=False)

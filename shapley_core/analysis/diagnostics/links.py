@@ -18,12 +18,12 @@ class Links:
 
     scored: Flags
     """False for a categorical or constant driver, whose other figures here are 0."""
-    covariance: Floats
-    """With the outcome, both in standard deviations and with the controls held fixed."""
     alone: Floats
-    """That link, in standard errors."""
+    """Its correlation with the outcome, controls held fixed, in standard errors."""
     coefficient: Floats
     error: Floats
+    most_share: Floats
+    """The share that its own effect could account for, at two standard errors above its size."""
 
     @property
     def beside(self) -> Floats:
@@ -42,10 +42,13 @@ class Links:
         ridged = matrix[:-1, :-1] + 1e-10 * np.eye(len(matrix) - 1)
         inflation = np.abs(np.diag(np.linalg.inv(ridged))[first])
         unexplained = np.maximum(1 - np.square(correlation), 1e-12)
+        coefficient = regression.coefficients(matrix)[first] * scored
+        error = np.sqrt(fit.unexplained * inflation / freedom)
+        most = coefficient * covariance + 2 * error * np.abs(covariance)
         return cls(
             scored,
-            covariance,
             correlation * np.sqrt(max(base.effective_people - 2, 1) / unexplained),
-            regression.coefficients(matrix)[first] * scored,
-            np.sqrt(fit.unexplained * inflation / freedom),
+            coefficient,
+            error,
+            100 * most / max(matrix[-1, -1] - fit.unexplained, 1e-12),
         )

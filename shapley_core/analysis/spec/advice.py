@@ -29,6 +29,8 @@ class AdviceOptions(Record):
     """The better end of a driver's scale, where the user overrules the evidence."""
     not_actionable: tuple[str, ...] = ()
     """Drivers that keep their share, and are never advised on."""
+    real_drivers: tuple[str, ...] = ()
+    """Drivers that the user vouches for, though they look like another measure of the outcome."""
     focus: Focus | None = None
     what_if: dict[str, float] = Field(default_factory=dict)
     """The mean score that each moved driver is given."""
