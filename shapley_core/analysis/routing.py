@@ -104,7 +104,7 @@ class Routing:
             return True
         names = (question.name, question.short_label)
         by_time = any(language.says("wave", name) for name in names)
-        topics = ("split_sample", "period")
+        topics = ("period",)
         return by_time or any(language.is_only(topic, name) for topic in topics for name in names)
 
     def _filter(self, name: str) -> tuple[Column, Flags] | None:
