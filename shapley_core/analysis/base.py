@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from shapley_core.analysis import models
+from shapley_core.analysis.preparation_questions import preparation_questions
 from shapley_core.analysis.questions import scoring_questions
 from shapley_core.analysis.roles import MAX_CATEGORIES, MAX_MODEL_COLUMNS, Roles, Term
 from shapley_core.analysis.routing import Routing
@@ -101,7 +102,7 @@ class Base:
         """The sum of the weights as the file has them."""
         if self.spec.weight is None:
             return float(self.n)
-        return float(self.survey[self.spec.weight].scores()[self.rows].sum())
+        return float(weights_of(self.survey, self.spec)[self.rows].sum())
 
     @cached_property
     def answered(self) -> list[int]:
@@ -152,7 +153,11 @@ class Base:
     def of(cls, source: Survey, spec: FitSpec) -> "Base":
         survey = source.prepare(spec)
         routing = Routing.of(survey, spec, Roles.check(survey, spec))
-        if questions := [*scoring_questions(source, spec), *routing.questions]:
+        if questions := [
+            *preparation_questions(source, spec),
+            *scoring_questions(source, spec),
+            *routing.questions,
+        ]:
             raise OpenQuestion(questions)
         roles = Roles.of(survey, spec, routing.routes)
         answered = np.array([term.usable() for term in roles.terms])

@@ -17,11 +17,11 @@ from shapley_core.engine.kernels import Flags, Floats
 from shapley_core.survey import Column, Survey, language
 
 _FEW = 0.1
-"""Under this part of the base, blanks are too few to be worth a search for a filter question."""
+"""Under this part of the base, blanks are taken to be stray ones."""
 _NOT_APPLICABLE = 0.15
 """From this part of the base, "not applicable" marks a routed question, and no stray skips."""
-_MANY = 0.3
-"""From this part of the base, unexplained blanks on one driver alone are asked about."""
+_MANY = 0.4
+"""From this part of the base, unexplained blanks are asked about even with no sign of routing."""
 _NEARBY, _MAX_ANSWERS = 150, 25
 """A filter question is sought among this many columns, and has at most this many answers."""
 _MAX_ROWS = 20_000
@@ -93,7 +93,7 @@ class Routing:
             self.routes[name] = Route(~out if self._part(out) else answered(column))
         elif self._part(excused) >= _NOT_APPLICABLE:
             self.routes[name] = Route(~excused)
-        elif self.spec.missing == "auto" and self._part(blank) >= _MANY:
+        elif self.spec.missing == "auto" and self._part(blank) >= _FEW:
             fullest = min(map(self._part, self._blank.values()))
             return fullest < self._part(blank) / 4
         return False
@@ -102,10 +102,10 @@ class Routing:
         """A question that is new in wave 2, or put to a random half, applies to everyone."""
         if question.name == self.survey.wave_column:
             return True
-        names = (question.name, question.short_label)
-        by_time = any(language.says("wave", name) for name in names)
-        topics = ("period",)
-        return by_time or any(language.is_only(topic, name) for topic in topics for name in names)
+        # A heading such as "Survey version", and no question that happens to use the word.
+        short = question.short_label if len(question.short_label.split()) <= 3 else ""
+        by_design = any(language.says(topic, short) for topic in ("wave", "split_sample"))
+        return by_design or language.is_only("period", short)
 
     def _filter(self, name: str) -> tuple[Column, Flags] | None:
         """A column some of whose answers shut the driver's question, and the rows that it let by.
@@ -118,9 +118,10 @@ class Routing:
             sizes = np.bincount(codes[base] + 1, minlength=len(labels) + 1)
             blanks = np.bincount(codes[base & blank] + 1, minlength=len(labels) + 1)
             shut = (blanks >= 0.97 * sizes) & (sizes > 0)
-            # Column 0 is its own blanks, which may only be those of the same block of questions.
+            # Place 0 holds its own blanks. They are no evidence: it may be in the same block.
             explained, left = blanks[1:][shut[1:]].sum(), blanks[~shut].sum()
-            if explained >= max(20, 0.5 * blanks.sum()) and left <= 0.3 * sizes[~shut].sum():
+            decides = explained >= max(20, 0.5 * blanks.sum()) and left <= 0.3 * sizes[~shut].sum()
+            if decides and sizes[1:][~shut[1:]].sum() >= 0.5 * sizes[~shut].sum():
                 return column, ~shut[codes + 1]
         return None
 
@@ -151,8 +152,8 @@ class Routing:
         """None where the outcome itself shows that the drivers matter to those who skipped them."""
         blank = self._blank[block[0]]
         deciding = self._filter(block[0])
-        support = 0.0 if deciding else self._support_for_random(block)
-        if support > 2:
+        random, routed = (0.0, np.inf) if deciding else self._support(block)
+        if random > 2 or (routed < 3 and self._part(blank) < _MANY):
             return None
         labels = quoted([self.survey[name].short_label for name in block], 3)
         options = [
@@ -160,7 +161,9 @@ class Routing:
             Option("It applies to everyone", {"routed": dict.fromkeys(block, False)}),
         ]
         reason = f"{self._part(blank):.0%} left it blank, far more than for other drivers."
-        if support > 1:
+        if apart := self._never_with(block[0]):
+            reason += f" No respondent answered both “{block[0]}” and “{apart}”."
+        elif random > max(routed, 1):
             options.reverse()
             reason += " Their outcome varies as if it mattered to them too."
         if deciding:
@@ -180,8 +183,13 @@ class Routing:
             (("Answered", int(self._base.sum()) - count), ("Blank", count)),
         )
 
-    def _support_for_random(self, block: list[str]) -> float:
-        """In standard errors: how much more is unexplained among the blanks than routing implies.
+    def _never_with(self, name: str) -> str | None:
+        """Another driver that was only put to those who left this one blank."""
+        given = ~self._blank[name] & self._base
+        return next((other for other, blank in self._blank.items() if blank[given].all()), None)
+
+    def _support(self, block: list[str]) -> tuple[float, float]:
+        """For blanks at random, and for routing, in standard errors.
 
         A driver that affects people who did not answer it leaves its effect in their residuals.
         If it was routed, they have only the error that is left among those who answered it.
@@ -191,15 +199,21 @@ class Routing:
             name: one.scores() for name, one in columns.items() if one.scale or one.kind == "number"
         }
         if self.outcome.scoring.scores is None or not set(block) <= set(scored):
-            return 0.0
+            return 0.0, 0.0
         others = [own for name, own in scored.items() if name not in block]
         outcome, own = self.outcome.scores(), [scored[name] for name in block]
-        given = _residuals(outcome, [*others, *own], self._base & ~self._blank[block[0]])
-        skipped = _residuals(outcome, others, self._base & self._blank[block[0]])
-        if given is None or skipped is None:
-            return 0.0
-        error = np.sqrt(given.var() / len(given) + skipped.var() / len(skipped))
-        return float((skipped.mean() - given.mean()) / (error + 1e-300))
+        blank = self._blank[block[0]]
+        with_it = _residuals(outcome, [*others, *own], self._base & ~blank)
+        without = _residuals(outcome, others, self._base & ~blank)
+        skipped = _residuals(outcome, others, self._base & blank)
+        if with_it is None or without is None or skipped is None:
+            return 0.0, 0.0
+        return _excess(skipped, with_it), _excess(without, skipped)
+
+
+def _excess(first: Floats, second: Floats) -> float:
+    error = np.sqrt(first.var() / len(first) + second.var() / len(second))
+    return float((first.mean() - second.mean()) / (error + 1e-300))
 
 
 def _residuals(outcome: Floats, drivers: list[Floats], rows: Flags) -> Floats | None:

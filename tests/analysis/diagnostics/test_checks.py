@@ -80,10 +80,7 @@ CASES = {
         {"weight": "w"},
         "“w” is extreme",
     ),
-    "reversed": (lambda t: t.assign(x2=6 - t["x2"]), {}, "“x2” runs against.*reversed"),
-    "reversed outcome": (lambda t: t.assign(y=10 - t["y"]), {}, "against “y”.*reversed"),
     "opposite": (opposed, {}, "“extra” has a significantly opposite"),
-    "stray code": (lambda t: t.assign(x1=t["x1"].mask(noise() > 1.3, 6)), {}, "answered 6 to “x1”"),
     "lost rows": (
         lambda t: t.assign(x2=t["x2"].mask(noise() > 0)),
         {"missing": "listwise"},
