@@ -11,7 +11,7 @@ files.open_waiting()
 if state.survey() is None:
     files.welcome()
     st.stop()
-left, right = st.columns([2, 3], gap="large")
+left, right = st.container(key="picker-and-chart").columns([2, 3], gap="large")
 with left:
     roles.choose()
     options.outcome_cut()

@@ -139,7 +139,7 @@ _IDLE = """quiet => {
     const app = document.querySelector('[data-testid="stApp"]');
     const idle = app?.dataset.testScriptState === "notRunning"
         && app.dataset.testConnectionState === "CONNECTED"
-        && app.querySelector('[data-testid="stTopNavLink"]')
+        && app.querySelector('[data-testid="stTopNavLink"], [data-testid="stSidebarNav"]')
         && !app.querySelector('[data-testid="stSkeleton"], [data-testid="stAppSkeleton"]');
     if (!idle || window.idleSince === undefined) window.idleSince = performance.now();
     return idle && performance.now() - window.idleSince >= quiet;

@@ -6,9 +6,11 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from shapley_core.analysis.study.study import Study
 from shapley_core.survey import read_survey
 from shapley_core.ui.screens.drivers import roles
 from shapley_core.ui.session import state
+from shapley_core.ui.session.source import Source
 from shapley_core.ui.widgets.picker import GROUPS, Choice, Zone, picker
 from shapley_core.ui.widgets.text import plain
 
@@ -28,12 +30,15 @@ MARKUP = (
     "---",
     "[^1] [x]: y",
 )
+OPENING = "Thinking about your most recent visit to our café in town how happy were you with the"
+ENDINGS = ("coffee", "cakes", "seats and tables that were free when you came and the car parking")
 
 
-def make_survey(extra):
+def make_survey(extra, alike):
     rng = np.random.default_rng(0)
     names = ["Overall", "Price", "Speed", "Staff", "Range", "Café", "2024", "__proto__", MARKUP[1]]
     names += [f"How good is the app? [{item}]" for item in ("Design", "Search", "Checkout")]
+    names += [f"{OPENING} {item}" for item in ENDINGS] * bool(alike)
     names += [
         f"Thinking about visit {i // 20} to one of our stores in the last twelve months, how "
         f"satisfied were you? [Aspect number {i} of the service that you received there]"
@@ -50,7 +55,8 @@ def make_survey(extra):
 
 def start():
     if state.survey() is None:
-        state.set_survey(make_survey(int(st.query_params.get("extra", 0))))
+        survey = make_survey(int(st.query_params.get("extra", 0)), st.query_params.get("alike"))
+        state.set_source(Source(survey), Study())
     # A busy loop of Python holds up a rerun in the same way.
     time.sleep(float(st.query_params.get("delay", 0)))
 

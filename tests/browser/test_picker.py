@@ -90,6 +90,52 @@ def test_one_gesture_sweeps_and_drops_and_a_slanting_drag_takes_one(visitor):
     expect_spec(page, drivers=["Price", "Speed", "Staff", "Region"])
 
 
+@pytest.mark.parametrize("inset", [0.5, 0.9])
+def test_a_steep_straight_drag_drops_what_was_pressed(visitor, inset):
+    page = opened(visitor)
+    for name, title in ((APP_ITEMS[2], "Outcome"), (APP_ITEMS[1], "Drivers")):
+        pressed, head = row(page, name).bounding_box(), zone(page, title).bounding_box()
+        page.mouse.move(pressed["x"] + inset * pressed["width"], pressed["y"] + 10)
+        page.mouse.down()
+        page.mouse.move(head["x"] + 8, head["y"] + 12, steps=40)
+        page.mouse.up()
+    expect_spec(page, outcome=APP_ITEMS[2], drivers=[APP_ITEMS[1]])
+
+
+def test_a_zone_for_one_column_takes_the_row_that_a_sweep_began_on(visitor):
+    page = opened(visitor)
+    sweep(page, "Range", "Price")
+    page.get_by_role("button", name="Move 1 column to Outcome").click()
+    expect_spec(page, outcome="Range")
+
+
+def test_alike_labels_show_what_differs_and_what_was_searched_for(visitor):
+    page = opened(visitor, "/?alike=1")
+    coffee, cakes, seats = (f"{picker_app.OPENING} {end}" for end in picker_app.ENDINGS)
+
+    def in_sight(element):
+        return element.evaluate("label => label.scrollHeight <= label.clientHeight + 2")
+
+    search(page, "thinking")
+    for name in (coffee, cakes):
+        drop(row(page, name), "Drivers")
+        for label in (row(page, name).locator(".label"), chip(page, name).locator(".label")):
+            assert label.inner_text().endswith(name.split()[-1]) and in_sight(label)
+    for words, marked in (("parking", ["parking"]), ("CAFE seats", ["café", "seats"])):
+        search(page, words)
+        label = row(page, seats).locator(".label")
+        expect(label.locator("mark")).to_have_text(marked)
+        assert label.locator("mark").last.bounding_box()["y"] < (
+            label.bounding_box()["y"] + label.bounding_box()["height"] - 5
+        )
+
+
+def test_no_words_of_the_picker_are_clipped_on_a_small_laptop(visitor):
+    visitor.set_viewport_size({"width": 1280, "height": 720})
+    more = opened(visitor).locator(".picker .more")
+    assert more.evaluate("button => button.scrollWidth <= button.clientWidth")
+
+
 def test_clicks_do_the_same_and_odd_names_survive(visitor):
     page = opened(visitor)
     row(page, "Overall").dblclick()

@@ -52,6 +52,7 @@ def outcome_cut() -> None:
         "Explain",
         list(cuts),
         required=True,
+        wrap=True,
         help="Promoters answer 9 or 10, and detractors 0 to 6. A box gets a logistic model.",
         **bound("outcome-box", chosen, change),
     )

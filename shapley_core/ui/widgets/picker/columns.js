@@ -23,7 +23,11 @@ class Catalogue {
     this.differsAt = differences([...stems, ...this.columns.map((column) => column.label)]);
   }
 
-  // For a chip: the label without an opening that others share.
+  shortened(wording, words = []) {
+    return excerpt(wording, this.differsAt.get(wording) ?? 0, words);
+  }
+
+  // For a chip among many: the label without an opening that others share.
   brief(name) {
     const { label } = this.get(name);
     const from = this.differsAt.get(label);
@@ -127,8 +131,7 @@ class ColumnList {
     let top = 0;
     for (const row of this.rows) {
       const inBattery = Boolean(row.parent && !row.parent.group.aside);
-      const wording = row.group?.stem ?? row.column.label;
-      row.text = excerpt(wording, this.catalogue.differsAt.get(wording) ?? 0, words);
+      row.text = this.catalogue.shortened(row.group?.stem ?? row.column.label, words);
       if (!inBattery && row.column?.battery) row.text += ` (${row.column.battery.stem})`;
       const room = listWidth - (row.parent || row.group ? 52 : 38);
       const width = this.width(row.text) * (row.group ? 1.07 : 1);

@@ -3,8 +3,8 @@
 // In characters: an opening that hides the difference, and a wording that a chip shows whole.
 const LONG_OPENING = 24;
 const SHORT = 40;
-// How much is kept of the opening, of the part that differs, and on each side of a word found.
-const KEPT = { opening: 14, difference: 24, around: 6 };
+// How much is kept of the opening, of the part that differs, before a word found, and in all.
+const KEPT = { opening: 16, difference: 24, around: 6, whole: 56 };
 
 // The start of the word at `index`. Text with no space nearby, as in Chinese, is cut anywhere.
 function wordStart(text, index) {
@@ -28,11 +28,13 @@ function differences(texts, from = 0, found = new Map()) {
     if (families.has(opening)) families.get(opening).push(text);
     else families.set(opening, [text]);
   }
-  for (const [first, ...others] of families.values()) {
-    if (!others.length) continue;
+  for (const family of families.values()) {
+    if (family.length < 2) continue;
+    const [first] = family;
     let shared = from;
-    while (shared < first.length - 1 && others.every((text) => text[shared] === first[shared] && shared < text.length - 1)) shared++;
-    differences([first, ...others], wordStart(first, shared), found);
+    while (shared < first.length && family.every((text) => text[shared] === first[shared])) shared++;
+    // A wording that is all opening, as "Overall" is of "Overall (grouped)", stays whole.
+    differences(family.filter((text) => text.length > shared), wordStart(first, shared), found);
   }
   return found;
 }
@@ -62,7 +64,8 @@ function merged(ranges, gap) {
 function excerpt(text, differsAt, words) {
   if (text.length <= SHORT) return text;
   const found = matches(text, words).map(([start, end]) => [wordStart(text, start - KEPT.around), wordEnd(text, end)]);
-  const opening = found.some(([start]) => start < differsAt) ? [] : [[0, wordStart(text, KEPT.opening + 2)]];
+  const room = Math.max(KEPT.opening, words.length ? 0 : KEPT.whole - (text.length - differsAt));
+  const opening = found.some(([start]) => start < differsAt) ? [] : [[0, wordStart(text, room)]];
   const kept = merged([...opening, [differsAt, wordEnd(text, differsAt + KEPT.difference)], ...found], 8);
   kept.at(-1)[1] = text.length;
   return (kept[0][0] ? "… " : "") + kept.map(([start, end]) => text.slice(start, end).trim()).join(" … ");

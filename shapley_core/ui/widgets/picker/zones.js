@@ -39,7 +39,8 @@ class ChipList {
       title: catalogue.wording(name),
       "aria-label": catalogue.wording(name) + (categorical ? ", as categories" : ""),
     });
-    chip.append(make("span", "label", catalogue.brief(name), { dir: "auto" }));
+    const label = this.zone.many ? catalogue.brief(name) : catalogue.shortened(column.label);
+    chip.append(make("span", "label", label, { dir: "auto" }));
     if (this.zone.categories && (categorical || NUMERIC.has(column.kind))) {
       const title = categorical ? "Treated as categories. Click to treat as a number." : "Treat as categories";
       chip.append(handle("categories", "abc", title));
