@@ -201,7 +201,7 @@ class Survey:
             if (
                 isinstance(wanted, Range) and column.scoring.boxes
             ):  # 9 to 10, not a top box's 0 or 1
-                column = source.prepare(_unboxed(preparation))[name]
+                column = source.prepare(preparation.unboxed())[name]
             chosen, term = kept_by(column, wanted)
             keep &= chosen
             terms.append(term)
@@ -217,9 +217,3 @@ class Survey:
             kept=(*self.kept, *terms),
             person=None if self.person is None else self.person[rows],
         )
-
-
-def _unboxed(preparation: Preparation) -> Preparation:
-    recodes = preparation.recodes.items()
-    plain = {name: recode.with_(at_least=None, at_most=None) for name, recode in recodes}
-    return preparation.with_(recodes=plain, filters={})

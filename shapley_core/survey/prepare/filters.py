@@ -8,7 +8,7 @@ import numpy as np
 from shapley_core.survey.cells import Mask
 from shapley_core.survey.column import Column
 from shapley_core.survey.language.lexicon import means_missing, means_none
-from shapley_core.survey.prepare.groups import rows_in_groups
+from shapley_core.survey.prepare.groups import grouping_of, groups_of, rows_in_groups, unhidden
 from shapley_core.survey.prepare.names import wording_of
 from shapley_core.survey.prepare.preparation import Answers, Range
 from shapley_core.survey.prepare.ranges import in_words, inside
@@ -48,7 +48,7 @@ def kept_by(column: Column, wanted: Answers | Range) -> tuple[Mask, Kept]:
         rest = [one for one, found in zip(rest, column.find(rest), strict=True) if found.any()]
     own = column.rows_with(rest)
     rows = rows | own
-    said = [*named, *_given(column, own)]
+    said = _whole_groups(column, rows) or [*named, *_given(column, own)]
     others = _given(column, ~rows) if len(said) > _MOST_NAMED else said
     if 0 < len(others) < min(len(said), _MOST_NAMED):
         return rows, Kept(column.name, subject, f"all but {_either(others, 'and')}")
@@ -59,6 +59,16 @@ def kept_by(column: Column, wanted: Answers | Range) -> tuple[Mask, Kept]:
         and all(_PLAIN_NAME.fullmatch(a) and not (means_none(a) or means_missing(a)) for a in said)
     )
     return rows, Kept(column.name, subject, _either(said) or "an answer that nobody gave", clear)
+
+
+def _whole_groups(column: Column, rows: Mask) -> list[str]:
+    """The user's own groups that these rows make up, if they do."""
+    if not grouping_of(column).merge:
+        return []
+    found = groups_of(unhidden(column))
+    places = np.unique(found.codes[rows]).tolist()
+    whole = -1 not in places and np.array_equal(np.isin(found.codes, places), rows)
+    return [found.names[place] for place in places] if whole else []
 
 
 def _given(column: Column, rows: Mask) -> list[str]:

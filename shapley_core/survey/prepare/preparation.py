@@ -102,3 +102,9 @@ class Preparation(Record):
     """Doubtful weights that the user has confirmed: as they are, or with the mean for a blank."""
     filters: dict[str, Answers | Range] = Field(default_factory=dict)
     """Keep the respondents who gave one of these answers, or one in this range, in every column."""
+
+    def unboxed(self) -> Self:
+        """With no filter and no top or bottom box: the scores that a range is about."""
+        recodes = self.recodes.items()
+        plain = {name: recode.with_(at_least=None, at_most=None) for name, recode in recodes}
+        return self.with_(recodes=plain, filters={})

@@ -104,7 +104,7 @@ def _judged(survey: Survey, candidate: Candidate, needs_outcome: bool) -> _Judge
     forms = [[_form(column) for column in row if column.kind != "empty"] for row in columns]
     usual = [Counter(row).most_common(1)[0][0] for row in forms if row]
     scored = [form for form in usual if form[0] != "text"]
-    if len(scored) < _MIN_QUESTIONS or not _has_battery(columns):
+    if len(scored) < _MIN_QUESTIONS or not _has_battery(candidate, columns):
         return None
     kinds = [Counter(kind for kind, _ in row) for row in forms if row]
     odd = sum(row.total() - max(row.values()) for row in kinds) / sum(map(len, forms))
@@ -116,10 +116,12 @@ def _judged(survey: Survey, candidate: Candidate, needs_outcome: bool) -> _Judge
     return _Judged(candidate, cells, odd, has_outcome)
 
 
-def _has_battery(columns: Sequence[Sequence[Column]]) -> bool:
-    """Whether two questions are on one scale, as attributes are."""
+def _has_battery(candidate: Candidate, columns: Sequence[Sequence[Column]]) -> bool:
+    """Whether two questions are on one scale, as attributes are. A timer's seconds are on none."""
     scales = [Counter(c.scale for c in row if c.scoring.scores is not None) for row in columns]
     usual = [own.most_common(1)[0][0] for own in scales if own]
+    if not any(map(_names_outcome, candidate.lists)):
+        usual = [scale for scale in usual if scale]
     return len(set(usual)) < len(usual)
 
 
