@@ -8,17 +8,22 @@ from pptx.util import Pt
 
 from shapley_core.paths import ASSETS
 from shapley_core.report.layout.palette import LIGHT
-from shapley_core.report.slides.markup import A, Colour, P, Xml, emu, fill, find, stroke
+from shapley_core.report.layout.xml_text import Xml
+from shapley_core.report.powerpoint import markup
+from shapley_core.report.powerpoint.markup import A, Element, P, element_of, fill, find, stroke
+from shapley_core.report.slides.shapes import Area, Colour
 
 WIDTH, HEIGHT, MARGIN = 960, 540, 48
 INNER = WIDTH - 2 * MARGIN
 KEPT = ("Title Slide", "Title and Content", "Title Only")
+BLUE, GREEN, PURPLE, SKY, RED = LIGHT.series[:5]
+ACCENTS = (BLUE, LIGHT.tones["focus"], GREEN, PURPLE, RED, SKY)
 COLOURS = {
     "dk1": LIGHT.ink,
     "lt1": LIGHT.paper,
-    "dk2": LIGHT.tones["total"],
+    "dk2": "#16394A",
     "lt2": "#F2F5F7",
-    **{f"accent{number}": colour for number, colour in enumerate(LIGHT.series[:6], 1)},
+    **{f"accent{number}": colour for number, colour in enumerate(ACCENTS, 1)},
     "hlink": LIGHT.tones["main"],
     "folHlink": LIGHT.soft_ink,
 }
@@ -34,24 +39,29 @@ PLACES = {
 
 
 def frame(left: float, top: float, width: float, height: float) -> Xml:
-    return A.xfrm(A.off(x=emu(left), y=emu(top)), A.ext(cx=emu(width), cy=emu(height)))
+    return markup.frame(Area(left, top, left + width, top + height))
 
 
-def add_block(owner: Xml, place: tuple[float, float, float, float], colour: Colour) -> None:
+def put(parent: Element, *children: Xml) -> None:
+    """Replace all that `parent` holds."""
+    parent[:] = [element_of(child) for child in children]
+
+
+def add_block(owner: Element, place: tuple[float, float, float, float], colour: Colour) -> None:
     identity = str(max(map(int, find(owner, ".//p:cNvPr/@id"))) + 1)
     names = P.nvSpPr(P.cNvPr(id=identity, name="Ornament"), P.cNvSpPr(), P.nvPr(userDrawn="1"))
     look = P.spPr(frame(*place), A.prstGeom(A.avLst(), prst="rect"), fill(colour), stroke(None))
-    find(owner, ".//p:spTree")[0].insert(2, P.sp(names, look))
+    find(owner, ".//p:spTree")[0].insert(2, element_of(P.sp(names, look)))
 
 
-def restyle(owner: Xml, kind: str, anchor: str, level: Xml | None = None) -> None:
+def restyle(owner: Element, kind: str, anchor: str, level: Xml | None = None) -> None:
     (shape,) = find(owner, ".//p:sp[.//p:ph/@type=$kind]", kind=kind)
-    find(shape, "p:spPr")[0][:] = [frame(*PLACES[kind]), A.prstGeom(A.avLst(), prst="rect")]
+    put(find(shape, "p:spPr")[0], frame(*PLACES[kind]), A.prstGeom(A.avLst(), prst="rect"))
     find(shape, ".//a:bodyPr")[0].attrib.update(
         {f"{side}Ins": "0" for side in "ltrb"} | {"anchor": anchor}
     )
     if level is not None:
-        find(shape, ".//a:lstStyle")[0][:] = [level]
+        put(find(shape, ".//a:lstStyle")[0], level)
 
 
 def text(size: int, colour: Colour, align: str = "l") -> Xml:
@@ -59,24 +69,25 @@ def text(size: int, colour: Colour, align: str = "l") -> Xml:
     return A.lvl1pPr(A.buNone(), look, algn=align, marL="0", indent="0")
 
 
-def set_theme(master: Xml) -> None:
+def set_theme(master: Element) -> None:
     part = master.part.part_related_by(RELATIONSHIP_TYPE.THEME)
     theme = parse_xml(part.blob)
     for named in find(theme, ". | .//a:clrScheme | .//a:fontScheme"):
         named.set("name", "Shapley Drivers")
-    find(theme, ".//a:clrScheme")[0][:] = [
-        A(slot, A.srgbClr(val=colour[1:])) for slot, colour in COLOURS.items()
-    ]
+    put(
+        find(theme, ".//a:clrScheme")[0],
+        *[A(slot, A.srgbClr(val=colour[1:])) for slot, colour in COLOURS.items()],
+    )
     find(theme, ".//a:majorFont/a:latin")[0].set("typeface", "Arial")
     find(theme, ".//a:minorFont/a:latin")[0].set("typeface", "Arial")
     # Shapes that the user adds are flat, like ours.
-    find(theme, ".//a:fillStyleLst")[0][:] = [fill(Colour("phClr")) for _ in range(3)]
-    find(theme, ".//a:effectStyleLst")[0][:] = [A.effectStyle(A.effectLst()) for _ in range(3)]
+    put(find(theme, ".//a:fillStyleLst")[0], *[fill(Colour("phClr")) for _ in range(3)])
+    put(find(theme, ".//a:effectStyleLst")[0], *[A.effectStyle(A.effectLst()) for _ in range(3)])
     find(theme, "a:objectDefaults")[0].clear()
     part.blob = etree.tostring(theme, xml_declaration=True, encoding="UTF-8", standalone=True)
 
 
-def style_master(master: Xml) -> None:
+def style_master(master: Element) -> None:
     soft = Colour("tx1", 0.35)
     restyle(master, "title", "ctr")
     restyle(master, "body", "t")
@@ -91,10 +102,10 @@ def style_master(master: Xml) -> None:
     add_block(master, (0, 41, 14, 36), Colour("accent1"))
 
 
-def style_cover(cover: Xml) -> None:
+def style_cover(cover: Element) -> None:
     """A dark page, with a ranking of bars running in from its right edge."""
     cover.set("showMasterSp", "0")
-    find(cover, "p:cSld")[0].insert(0, P.bg(P.bgPr(fill(Colour("tx2")), A.effectLst())))
+    find(cover, "p:cSld")[0].insert(0, element_of(P.bg(P.bgPr(fill(Colour("tx2")), A.effectLst()))))
     for footer in find(cover, ".//p:sp[.//p:ph[@type='dt' or @type='ftr' or @type='sldNum']]"):
         footer.getparent().remove(footer)
     restyle(cover, "ctrTitle", "b", text(40, Colour("bg1")))

@@ -7,19 +7,19 @@ import zlib
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from lxml import etree
 from pptx.exc import PythonPptxError
-from pptx.opc.constants import CONTENT_TYPE
 from pptx.package import Package
 from pptx.parts.presentation import PresentationPart
 
 from shapley_core.common.limits import MB, check_zip, damaged
 from shapley_core.errors import FileError, LimitError
 from shapley_core.paths import ASSETS
-from shapley_core.report.slides.design import Design, read_design
-from shapley_core.report.slides.markup import find
+from shapley_core.report.powerpoint.emptying import empty
+from shapley_core.report.powerpoint.layouts import read_design
+from shapley_core.report.powerpoint.strict import as_transitional
+from shapley_core.report.slides.design import TemplateDesign
 
 MAX_BYTES = 200 * MB
 """For the file, and for what it unpacks to."""
@@ -27,20 +27,6 @@ MAX_XML_BYTES = 60 * MB
 """Lower, as XML takes many times its own size once parsed."""
 
 _WHAT = "The template"
-# The sample slides, and the parts that picture, list, discuss or automate them.
-_LEFT_BEHIND = {
-    "slide",
-    "thumbnail",
-    "extended-properties",
-    "core-properties",
-    "viewProps",
-    "presProps",
-    "commentAuthors",
-    "authors",
-    "changesInfo",
-    "revisionInfo",
-    "vbaProject",
-}
 _UNREADABLE = (
     PythonPptxError,
     etree.LxmlError,
@@ -59,7 +45,7 @@ _UNREADABLE = (
 class Template:
     data: bytes = field(repr=False)
     """A .pptx with the template's masters and layouts, and no slide."""
-    design: Design
+    design: TemplateDesign
 
     @classmethod
     def read(cls, source: str | os.PathLike[str] | bytes) -> "Template":
@@ -67,12 +53,11 @@ class Template:
         data = source if isinstance(source, bytes) else _file_bytes(Path(source))
         _check(data)
         try:
-            package = Package.open(io.BytesIO(data))
+            package = Package.open(io.BytesIO(as_transitional(data)))
             main = package.main_document_part
             if not isinstance(main, PresentationPart):
                 raise _not_powerpoint()
-            main._content_type = CONTENT_TYPE.PML_PRESENTATION_MAIN
-            _empty(package, main)
+            empty(package, main)
             emptied = io.BytesIO()
             design = read_design(main.presentation)
             main.save(emptied)
@@ -115,17 +100,3 @@ def _check(data: bytes) -> None:
     if sum(p.file_size for p in parts if p.filename.endswith((".xml", ".rels"))) > MAX_XML_BYTES:
         limit = MAX_XML_BYTES // MB
         raise LimitError(f"{_WHAT} has more than the limit of {limit} MB of slides. {advice}")
-
-
-def _empty(package: Any, main: Any) -> None:
-    """Cut every link to what is left behind. A part that nothing links to is not saved."""
-    lists = "p:sldIdLst | p:custShowLst | p:modifyVerifier | .//p:ext[*[local-name()='sectionLst']]"
-    for element in find(main._element, lists):
-        element.getparent().remove(element)
-    for owner in (package, *package.iter_parts()):
-        for link in list(owner._rels.values()):
-            if link.reltype.rpartition("/")[2] in _LEFT_BEHIND:
-                owner._rels.pop(link.rId)
-                if hasattr(owner, "_element"):
-                    for element in find(owner._element, ".//*[@r:id=$id]", id=link.rId):
-                        element.getparent().remove(element)

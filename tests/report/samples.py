@@ -9,10 +9,13 @@ from shapley_core.report.exhibit import (
     Bars,
     Cell,
     Cover,
+    Divider,
     Point,
     Quadrants,
+    Rivals,
     Series,
     SeriesChart,
+    Standing,
     Statements,
     Table,
     Waterfall,
@@ -47,7 +50,19 @@ LABELS = {
         "http://localhost/page", "-2+3", "_x000A_",
     ],
 }  # fmt: skip
-CHARTS = ("ranking", "themes", "waterfall", "map", "penalty", "segments", "trend")
+CHARTS = (
+    "ranking",
+    "themes",
+    "waterfall",
+    "map",
+    "penalty",
+    "segments",
+    "trend",
+    "gap",
+    "effects",
+    "levels",
+    "rivals",
+)
 FOOTNOTE = (
     "Outcome: How likely are you to recommend us to a friend or colleague? (0–10). Base: 1,148 of "
     "1,200 people (weighted 1,151; effective 986), weighted by rim weight. Shapley regression on "
@@ -58,6 +73,10 @@ FOOTNOTE = (
 
 def labels(count, style):
     return [LABELS[style][index % len(LABELS[style])] for index in range(count)]
+
+
+def signed(value):
+    return f"{value:+.1f}".replace("-", "−")
 
 
 def exhibits(count=15, style="short", seed=0, segments=5):
@@ -182,6 +201,75 @@ def exhibits(count=15, style="short", seed=0, segments=5):
                 )
                 for name, share, _, _ in rows
             ),
+        ),
+    ]
+    steps = random.normal(-1.5, 3, min(count, 9)).round(1).tolist()
+    start = 4.0
+
+    def step(label, value, tone, reach):
+        return Bar(label, value, signed(value), tone, (value - reach, value + reach))
+
+    def uncertain(one, reach, **more):
+        intervals = tuple(None if v is None else (v - reach, v + reach) for v in one.values)
+        return replace(one, intervals=intervals, **more)
+
+    def standing(name, own, *others):
+        gap = own - max(others)
+        verdict = None if abs(gap) < 5 else "lead" if gap > 0 else "lag"
+        texts = (f"{own:.0f}", f"{max(others):.0f}", signed(gap))
+        return Standing(
+            label=name,
+            focus=own,
+            benchmark=max(others),
+            rivals=others,
+            texts=texts,
+            verdict=verdict,
+        )
+
+    penalty = next(exhibit for exhibit in made if exhibit.key == "penalty")
+    moves = tuple(index == 2 for index in range(segments))
+    made += [
+        Divider(key="appendix", name="Appendix", headline="Appendix", subtitle="The detail"),
+        Waterfall(
+            **about("gap"),
+            caution="The change itself is within chance.",
+            measure="NPS",
+            steps=(
+                step("Wave 1", start, "total", 3),
+                *(
+                    step(n, v, "negative" if v < 0 else "main", 1.2)
+                    for n, v in zip(names, steps, strict=False)
+                ),
+                step("Wave 2", start + sum(steps), "total", 3),
+            ),
+        ),
+        replace(
+            penalty, **about("effects"), series=tuple(uncertain(s, 0.08) for s in penalty.series)
+        ),
+        SeriesChart(
+            **about("levels"),
+            form="lines",
+            measure="Would buy again (%)",
+            categories=tuple(f"Wave {n + 1}" for n in range(segments)),
+            series=(
+                uncertain(series(groups[0], random.uniform(70, 80, segments)), 3),
+                uncertain(
+                    series(groups[-1], random.uniform(88, 99, segments)),
+                    4,
+                    marked=moves,
+                    focus=True,
+                ),
+            ),
+            bounds=(0, 100),
+        ),
+        Rivals(
+            **about("rivals"),
+            measure="Agree (%)",
+            focus=groups[0][:40],
+            benchmark="Best rival",
+            rivals=("North", "South", "East"),
+            rows=tuple(standing(name, *random.uniform(35, 98, 4).tolist()) for name in names),
+            bounds=(0, 100),
         ),
     ]
     return {exhibit.key: exhibit for exhibit in made}

@@ -1,6 +1,7 @@
-"""Two client templates, unlike ours and each other."""
+"""Client templates, unlike ours and each other."""
 
 import io
+import re
 import zipfile
 
 import pptx
@@ -12,8 +13,10 @@ from pptx.opc.constants import RELATIONSHIP_TYPE
 from pptx.oxml import parse_xml
 from pptx.util import Pt
 
-from shapley_core.report.slides.markup import A, Colour, P, fill, find
-from tools.make_template import add_block, frame
+from shapley_core.report.layout.xml_text import Xml
+from shapley_core.report.powerpoint.markup import A, P, element_of, find
+from shapley_core.report.slides.shapes import Colour
+from tools.make_template import add_block, frame, put
 
 SECRET = "Last year’s confidential findings"
 
@@ -41,7 +44,7 @@ def retheme(presentation, typeface, **colours):
     part = presentation.slide_master.part.part_related_by(RELATIONSHIP_TYPE.THEME)
     theme = parse_xml(part.blob)
     for slot, colour in colours.items():
-        find(theme, f".//a:clrScheme/a:{slot}")[0][:] = [A.srgbClr(val=colour)]
+        put(find(theme, f".//a:clrScheme/a:{slot}")[0], A.srgbClr(val=colour))
     for font in find(theme, ".//a:fontScheme/*/a:latin"):
         font.set("typeface", typeface)
     part.blob = etree.tostring(theme)
@@ -51,20 +54,14 @@ def picture(master, colour, size):
     image, target = Image.new("RGB", size, colour), io.BytesIO()
     ImageDraw.Draw(image).text((12, 14), "ACME", fill="black", font_size=32)
     image.save(target, "PNG")
-    return A.blip(
-        {
-            f"{{{RELATIONSHIP_TYPE.IMAGE.rpartition('/')[0]}}}embed": (
-                master.part.get_or_add_image_part(target)[1]
-            )
-        }
-    )
+    return A.blip(**{"r:embed": master.part.get_or_add_image_part(target)[1]})
 
 
 def add_logo(master, place):
     names = P.nvPicPr(P.cNvPr(id="90", name="Logo"), P.cNvPicPr(), P.nvPr())
     image = P.blipFill(picture(master, "#F2B134", (120, 66)), A.stretch(A.fillRect()))
     look = P.spPr(frame(*place), A.prstGeom(A.avLst(), prst="rect"))
-    master.shapes.element.append(P.pic(names, image, look))
+    master.shapes.element.append(element_of(P.pic(names, image, look)))
 
 
 def dark():
@@ -120,8 +117,8 @@ def banded():
         f'<section name="{SECRET}" id="{{11111111-1111-1111-1111-111111111111}}">'
         '<sldIdLst><sldId id="256"/><sldId id="257"/></sldIdLst></section></sectionLst>'
     )
-    extension = P.ext(etree.fromstring(sections), uri="{521415D9-36F7-43E2-AB2F-B90AF26B5E84}")
-    presentation.element.append(P.extLst(extension))
+    extension = P.ext(Xml(sections), uri="{521415D9-36F7-43E2-AB2F-B90AF26B5E84}")
+    presentation.element.append(element_of(P.extLst(extension)))
     return rewritten(
         saved(presentation),
         lambda _, content: content.replace(b"ml.presentation.main+xml", b"ml.template.main+xml"),
@@ -133,6 +130,36 @@ def darkened_by_picture():
     presentation = pptx.Presentation()
     master = presentation.slide_master
     image = A.blipFill(picture(master, "#101820", (400, 300)), A.stretch(A.fillRect()))
-    find(master.element, ".//p:bg")[0][:] = [P.bgPr(image, A.effectLst())]
-    find(master.element, ".//p:titleStyle//a:solidFill")[0][:] = fill(Colour("bg1"))[:]
+    put(find(master.element, ".//p:bg")[0], P.bgPr(image, A.effectLst()))
+    put(find(master.element, ".//p:titleStyle//a:solidFill")[0], A.schemeClr(val="bg1"))
     return saved(presentation)
+
+
+def one_colour(typeface="Georgia"):
+    """Six blues that can hardly be told apart."""
+    presentation = pptx.Presentation()
+    blues = ("003366", "0A3D70", "14477A", "1E5184", "285B8E", "326598")
+    retheme(presentation, typeface, **{f"accent{n}": blue for n, blue in enumerate(blues, 1)})
+    return saved(presentation)
+
+
+def strict(data):
+    """The same file as PowerPoint saves it in Strict Open XML."""
+
+    def respell(name, content):
+        if not name.endswith((".xml", ".rels")):
+            return content
+        content = re.sub(
+            rb"schemas.openxmlformats.org/(drawingml|presentationml|officeDocument)/2006/",
+            rb"purl.oclc.org/ooxml/\1/",
+            content,
+        )
+        content = re.sub(rb"(ooxml/[\w/]+/extended)-properties", rb"\1Properties", content)
+        content = re.sub(
+            rb'(<a:(?:lumMod|lumOff|satMod|tint|shade|alpha|spcPct) val|<a:gs pos)="(\d+)"',
+            lambda found: b'%s="%g%%"' % (found[1], int(found[2]) / 1000),
+            content,
+        )
+        return content.replace(b"<p:presentation ", b'<p:presentation conformance="strict" ')
+
+    return rewritten(data, respell)

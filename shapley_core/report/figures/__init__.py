@@ -6,20 +6,23 @@ that more width only moves things apart.
 
 import plotly.graph_objects as go
 
-from shapley_core.report.exhibit import Bars, Exhibit, Quadrants, SeriesChart, Waterfall
+from shapley_core.report.exhibit import Bars, Exhibit, Quadrants, Rivals, SeriesChart, Waterfall
 from shapley_core.report.figures.bars import bar_figure
 from shapley_core.report.figures.lines import line_figure
 from shapley_core.report.figures.parts import FONT
 from shapley_core.report.figures.quadrants import map_figure
+from shapley_core.report.figures.rivals import rival_figure
 from shapley_core.report.layout.palette import DARK, LIGHT
 
 
 def figure(exhibit: Exhibit, *, dark: bool = False) -> go.Figure:
-    """Draw a Bars, Waterfall, Quadrants or SeriesChart exhibit."""
+    """Draw a Bars, Waterfall, Quadrants, Rivals or SeriesChart exhibit."""
     palette = DARK if dark else LIGHT
     match exhibit:
         case Quadrants():
             traces, layout = map_figure(exhibit, palette)
+        case Rivals():
+            traces, layout = rival_figure(exhibit, palette)
         case SeriesChart(form="lines"):
             traces, layout = line_figure(exhibit, palette)
         case Bars() | Waterfall() | SeriesChart():

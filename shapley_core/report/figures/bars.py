@@ -12,6 +12,7 @@ from shapley_core.report.figures.parts import (
     caption_above,
     hover_text,
     inert,
+    interval_text,
     strokes,
     tall,
 )
@@ -19,8 +20,11 @@ from shapley_core.report.layout.geometry import (
     SEE_THROUGH,
     Mark,
     bar_scale,
+    baseline,
     lanes,
+    measure_of,
     rows_of,
+    series_colours,
     with_headings,
 )
 from shapley_core.report.layout.palette import Palette
@@ -55,14 +59,13 @@ def bar_figure(
     ]
     series = exhibit.series if isinstance(exhibit, SeriesChart) else ()
     grouped = isinstance(exhibit, SeriesChart) and exhibit.form == "grouped"
+    fills = series_colours(series, palette.series, palette.tones["focus"])
 
     def colour(mark: Mark) -> str:
-        cycled = palette.series[mark.series % len(palette.series)]
-        return cycled if grouped else palette.tones[mark.bar.tone]
+        return fills[mark.series] if grouped else palette.tones[mark.bar.tone]
 
     def hover(label: str, mark: Mark) -> str:
-        ends = mark.bar.interval
-        interval = f"Interval: {ends[0]:.3g} to {ends[1]:.3g}" if ends else ""
+        interval = interval_text(mark.bar.interval)
         return hover_text(label, mark.bar.label if series else "", mark.bar.text, interval)
 
     traces: list[Json] = []
@@ -73,7 +76,7 @@ def bar_figure(
                 "type": "bar",
                 "orientation": "h",
                 "base": [mark.start for _, mark, _ in own],
-                "x": [mark.bar.value for _, mark, _ in own],
+                "x": [mark.end - mark.start for _, mark, _ in own],
                 "y": [y for _, _, y in own],
                 "width": thick - (count > 1),
                 "marker": {
@@ -88,27 +91,31 @@ def bar_figure(
     whiskers = [
         segment
         for _, mark, y in drawn
-        if (ends := mark.bar.interval)
+        if (ends := mark.whisker)
         for segment in ((ends[0], y, ends[1], y), *((end, y - 4, end, y + 4) for end in ends))
     ]
-    guides: list[tuple[float, ...]] = [(0, 0, 0, edges[-1])]
+    start = baseline(exhibit)
+    guides: list[tuple[float, ...]] = [(start, 0, start, edges[-1])]
     if isinstance(exhibit, Waterfall):
         guides += [
             (mark.end, y + thick / 2, mark.end, below - thick / 2)
             for (_, mark, y), (_, _, below) in pairwise(drawn)
         ]
     traces += [strokes(guides, palette.tones["muted"]), strokes(whiskers, palette.ink, 1.2)]
+    places = [mark.text_place(scale) for _, mark, _ in drawn]
     traces.append(
         {
             "type": "scatter",
             "mode": "markers+text",
             "marker": {"size": 6, "opacity": 0},
-            "x": [mark.tip for _, mark, _ in drawn],
+            "x": [x for x, _ in places],
             "y": [y for _, _, y in drawn],
             "text": [
                 inert(value_font.wrap(mark.bar.text, room), bold=count == 1) for _, mark, _ in drawn
             ],
-            "textposition": ["middle left" if m.leftward else "middle right" for _, m, _ in drawn],
+            "textposition": [
+                "middle left" if leftward else "middle right" for _, leftward in places
+            ],
             "textfont": {"size": value_font.size, "color": palette.ink},
             "cliponaxis": False,
             "hoverinfo": "skip",
@@ -116,7 +123,7 @@ def bar_figure(
     )
 
     keyed = [(mark.bar.label, colour(mark)) for mark in rows[0].marks] if series and rows else []
-    caption, top = caption_above(exhibit.measure, keyed, room, palette)
+    caption, top = caption_above(measure_of(exhibit), keyed, room, palette)
     return traces, {
         "height": round(top + edges[-1] + 10),
         "margin": {"l": left, "r": 4, "t": top, "b": 10, "pad": 8, "autoexpand": False},

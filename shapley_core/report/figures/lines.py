@@ -11,13 +11,20 @@ from shapley_core.report.figures.parts import (
     caption_above,
     hover_text,
     inert,
+    interval_text,
     strokes,
     tall,
     ticked_axis,
 )
-from shapley_core.report.layout.geometry import GAP
-from shapley_core.report.layout.palette import Palette, blend
-from shapley_core.report.layout.trend_layout import line_names, line_scale, line_values, spread
+from shapley_core.report.layout.geometry import GAP, series_colours
+from shapley_core.report.layout.palette import WHISKER_TINT, Palette, blend
+from shapley_core.report.layout.trend_layout import (
+    line_names,
+    line_scale,
+    line_values,
+    line_whiskers,
+    spread,
+)
 
 
 def line_figure(exhibit: SeriesChart, palette: Palette) -> tuple[list[Json], Json]:
@@ -30,9 +37,12 @@ def line_figure(exhibit: SeriesChart, palette: Palette) -> tuple[list[Json], Jso
     ends = [exhibit.series[number].values[last] or 0.0 for number, (last, _) in names.items()]
     levels = spread([scale.fraction(end) * height for end in ends], heights, height)
     notes, top = caption_above(exhibit.measure, [], width, palette)
+    colours = series_colours(exhibit.series, palette.series, palette.tones["focus"])
+    top += tall(1, SMALL)
+    notes[0]["yshift"] += tall(1, SMALL)
     traces = []
     for (number, (last, lines)), end, level in zip(names.items(), ends, levels, strict=True):
-        series, colour = exhibit.series[number], palette.series[number % len(palette.series)]
+        series, colour = exhibit.series[number], colours[number]
         ink, y = blend(colour, palette.ink, 0.25), scale.value(level / height)
         leader = strokes([(last, end, count - 0.5, y)], blend(palette.paper, colour, 0.5))
         line = {
@@ -40,24 +50,38 @@ def line_figure(exhibit: SeriesChart, palette: Palette) -> tuple[list[Json], Jso
             "mode": "lines+markers+text",
             "x": list(range(count)),
             "y": series.values,
-            "line": {"color": colour, "width": 2.5},
-            "marker": {"size": 7},
+            "line": {"color": colour, "width": 3.5 if series.focus else 2.5},
+            "marker": {
+                "size": [12 if series.is_marked(i) else 7 for i in range(count)],
+                "symbol": ["diamond" if series.is_marked(i) else "circle" for i in range(count)],
+                "opacity": 1,
+                "line": {"width": 0},
+            },
             "text": [
-                inert(SMALL.wrap(text, width)) if (number, i) in sides and i != last else ""
+                inert(SMALL.wrap(text, width), bold=series.is_marked(i))
+                if (number, i) in sides and i != last
+                else ""
                 for i, text in enumerate(series.texts)
             ],
             "textposition": [
-                "top center" if sides.get((number, i)) == 1 else "bottom center"
+                ("top " if sides.get((number, i)) == 1 else "bottom ")
+                + ("right" if series.interval(i) else "center")
                 for i in range(count)
             ],
             "textfont": {"size": SMALL.size, "color": ink},
             "hovertext": [
-                hover_text(series.name, f"{category}: {text}")
-                for category, text in zip(exhibit.categories, series.texts, strict=True)
+                hover_text(
+                    series.name, f"{wave}: {series.texts[i]}", interval_text(series.interval(i))
+                )
+                for i, wave in enumerate(exhibit.categories)
             ],
             "hoverinfo": "text",
             "cliponaxis": False,
         }
+        whiskers = enumerate(line_whiskers(series, scale))
+        segments = [(i, pair[0], i, pair[1]) for i, pair in whiskers if pair]
+        if segments:
+            traces.append(strokes(segments, blend(palette.paper, colour, WHISKER_TINT), 1.5))
         traces += [leader | {"line": leader["line"] | {"dash": "dot"}}, line]
         notes.append(annotation(inert(lines), 1, y, ink, FONT, xref="paper", xshift=GAP))
 
@@ -67,7 +91,6 @@ def line_figure(exhibit: SeriesChart, palette: Palette) -> tuple[list[Json], Jso
     tallest = tall(max(map(len, ticks), default=1), SMALL)
     bottom = 18 + (tallest if level_text else max(SMALL.width(*lines) for lines in ticks))
     every = 1 if level_text else int(tallest * count / width) + 1
-    values = [value for series in exhibit.series for value in series.values if value]
     return traces, {
         "height": round(top + height + bottom),
         "margin": {"l": 48, "r": right, "t": top, "b": bottom, "autoexpand": False},
@@ -81,6 +104,6 @@ def line_figure(exhibit: SeriesChart, palette: Palette) -> tuple[list[Json], Jso
             "tickfont": {"size": SMALL.size, "color": palette.ink},
             "ticklabelstandoff": 5,
         },
-        "yaxis": ticked_axis(scale, values, palette)
+        "yaxis": ticked_axis(scale, [scale.low], palette)
         | {"showgrid": True, "gridcolor": palette.rule},
     }

@@ -4,7 +4,8 @@ import html
 from collections.abc import Iterable
 from typing import Any
 
-from shapley_core.report.layout.geometry import Scale
+from shapley_core.report.exhibit import Interval
+from shapley_core.report.layout.geometry import AxisScale
 from shapley_core.report.layout.palette import Palette
 from shapley_core.report.layout.text import Font
 
@@ -25,6 +26,10 @@ def inert(lines: Iterable[str], *, bold: bool = False) -> str:
 
 def hover_text(*paragraphs: str) -> str:
     return inert(line for text in paragraphs if text for line in FONT.wrap(text, 320))
+
+
+def interval_text(ends: Interval | None) -> str:
+    return f"Interval: {ends[0]:.3g} to {ends[1]:.3g}" if ends else ""
 
 
 def tall(lines: int, font: Font = FONT) -> float:
@@ -50,26 +55,24 @@ def strokes(segments: Iterable[tuple[float, ...]], colour: str, width: float = 1
     }
 
 
-def ticked_axis(scale: Scale, values: Iterable[float], palette: Palette) -> Json:
-    count = round((scale.high - scale.low) / scale.step)
-    ticks = [round(scale.low + index * scale.step, 12) for index in range(count + 1)]
+def ticked_axis(scale: AxisScale, values: Iterable[float], palette: Palette) -> Json:
     signed = min(values, default=0) < 0
     return BARE | {
         "range": [scale.low, scale.high],
-        "tickvals": [tick for tick in ticks if signed or tick >= 0],
+        "tickvals": [tick for tick in scale.ticks() if signed or tick >= 0],
         "tickfont": {"size": SMALL.size, "color": palette.soft_ink},
         "ticklabelstandoff": 5,
     }
 
 
 def caption_above(
-    measure: str, legend: list[tuple[str, str]], room: float, palette: Palette
+    measure: str, legend: list[tuple[str, str]], room: float, palette: Palette, swatch: str = "■"
 ) -> tuple[list[Json], float]:
     """The measure and the series' colours above the plot, and the margin that they take."""
     lines, used = [inert([line]) for line in SMALL.wrap(measure, room)], room
     for name, colour in legend:
         first, *rest = SMALL.wrap(name, room - 30)
-        entry = f'<span style="color:{colour}">■</span> {inert([first])}' + "\u00a0" * 4
+        entry = f'<span style="color:{colour}">{swatch}</span> {inert([first])}' + "\u00a0" * 4
         wide = SMALL.width(first) + 30
         if used + wide > room or rest:
             lines.append("")

@@ -1,4 +1,4 @@
-"""The priority map, with a key under it for any points that are numbered."""
+"""The priority map. A point with no label gives its name when it is pointed at."""
 
 from shapley_core.report.exhibit import Quadrants
 from shapley_core.report.figures.parts import (
@@ -12,7 +12,7 @@ from shapley_core.report.figures.parts import (
     tall,
     ticked_axis,
 )
-from shapley_core.report.layout.map_layout import Label, Map, lay_out_map
+from shapley_core.report.layout.map_layout import MapLabel, lay_out_map
 from shapley_core.report.layout.palette import Palette, blend
 from shapley_core.report.layout.text import Font
 
@@ -26,7 +26,7 @@ def map_figure(exhibit: Quadrants, palette: Palette) -> tuple[list[Json], Json]:
     # Plotly sets lines a little further apart than a slide does.
     plan = lay_out_map(exhibit, Font(SMALL.size * 1.07, SMALL.stretch / 1.07), width, height)
 
-    def note(label: Label, colour: str, *, bold: bool = False) -> Json:
+    def note(label: MapLabel, colour: str, *, bold: bool = False) -> Json:
         side = ("center", "left", "right")[label.side]
         lift = label.anchor[1] - (label.box[1] + label.box[3]) / 2
         text = inert(label.lines, bold=bold)
@@ -40,19 +40,18 @@ def map_figure(exhibit: Quadrants, palette: Palette) -> tuple[list[Json], Json]:
             yshift=lift,
         )
 
-    key, key_height = _key(plan, width, bottom + 36, palette)
     x, y = exhibit.split
     cross = [(x, plan.y.low, x, plan.y.high), (plan.x.low, y, plan.x.high, y)]
     leaders = [
-        (*drawn, *plan.values_at(label.anchor))
-        for drawn, label in zip(plan.drawn, plan.labels, strict=True)
+        (points[index].x, points[index].y, *plan.values_at(label.anchor))
+        for index, label in plan.labels.items()
         if label.leader
     ]
     markers = {
         "type": "scatter",
         "mode": "markers",
-        "x": [x for x, _ in plan.drawn],
-        "y": [y for _, y in plan.drawn],
+        "x": [point.x for point in points],
+        "y": [point.y for point in points],
         "marker": {
             "size": 11,
             "color": [palette.tones[point.tone] for point in points],
@@ -68,15 +67,14 @@ def map_figure(exhibit: Quadrants, palette: Palette) -> tuple[list[Json], Json]:
         "cliponaxis": False,
     }
     traces = [strokes(cross, palette.tones["muted"]), strokes(leaders, palette.soft_ink, 0.7)]
-    bottom += 30 + key_height
+    bottom += 30
     return [*traces, markers], {
         "height": round(8 + height + bottom),
         "margin": {"l": left, "r": 16, "t": 8, "b": bottom, "autoexpand": False},
         "plot_bgcolor": blend(palette.paper, palette.tones["main"], 0.05),
         "annotations": [
             *(note(corner, palette.tones["main"], bold=True) for corner in plan.corners),
-            *(note(label, palette.ink) for label in plan.labels),
-            *key,
+            *(note(label, palette.ink) for label in plan.labels.values()),
         ],
         "xaxis": ticked_axis(plan.x, (point.x for point in points), palette) | {"title": x_title},
         "yaxis": ticked_axis(plan.y, (point.y for point in points), palette) | {"title": y_title},
@@ -88,21 +86,3 @@ def _title(text: str, room: float, palette: Palette) -> tuple[Json, float]:
     lines = SMALL.wrap(text, room)
     font = {"size": SMALL.size, "color": palette.soft_ink}
     return {"text": inert(lines), "font": font, "standoff": 8}, tall(len(lines), SMALL) + 12
-
-
-def _key(plan: Map, width: float, below: float, palette: Palette) -> tuple[list[Json], float]:
-    """The numbered points' names, in two columns under the plot, and the height that they take."""
-    half = (len(plan.key) + 1) // 2
-    notes, height = [], 0.0
-    for x, entries in ((0.0, plan.key[:half]), (0.5, plan.key[half:])):
-        numbers, names = [], []
-        for number, name in entries:
-            lines = SMALL.wrap(name, width / 2 - 36)
-            numbers += [str(number), *["\u00a0"] * (len(lines) - 1)]
-            names += lines
-        if entries:
-            where = {"xref": "paper", "yref": "paper", "yanchor": "top", "yshift": -below}
-            notes.append(annotation(inert(numbers, bold=True), x, 0, palette.ink, SMALL, **where))
-            notes.append(annotation(inert(names), x, 0, palette.ink, SMALL, xshift=24, **where))
-            height = max(height, tall(len(names), SMALL) + 14)
-    return notes, height

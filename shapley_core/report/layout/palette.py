@@ -1,9 +1,19 @@
 """The product's own colours: on the screen, in the workbook and in the default slide template."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
+from operator import mul
 
 from shapley_core.report.exhibit import Tone
+
+FOCUS_TINT = 0.22
+"""How much of the focus's colour lies behind its name in a table."""
+WHISKER_TINT = 0.5
+"""How much of a line's colour its whiskers have."""
+_TO_CONES = ((0.4122, 0.5363, 0.0514), (0.2119, 0.6807, 0.1074), (0.0883, 0.2817, 0.6300))
+_TO_OKLAB = ((0.2105, 0.7936, -0.0041), (1.9780, -2.4286, 0.4506), (0.0259, 0.7828, -0.8087))
 
 
 @dataclass(frozen=True)
@@ -64,13 +74,26 @@ def contrast(first: str, second: str) -> float:
     """The WCAG contrast ratio, from 1 to 21."""
 
     def luminance(colour: str) -> float:
-        red, green, blue = (
-            c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels(colour)
-        )
+        red, green, blue = _linear(colour)
         return 0.2126 * red + 0.7152 * green + 0.0722 * blue
 
     darker, lighter = sorted((luminance(first), luminance(second)))
     return (lighter + 0.05) / (darker + 0.05)
+
+
+def difference(first: str, second: str) -> float:
+    """How unlike two colours look (distance in Oklab): 0.02 is just visible, black to white is 1."""
+    return math.dist(_oklab(first), _oklab(second))
+
+
+@lru_cache(maxsize=256)
+def _oklab(colour: str) -> list[float]:
+    cones = [sum(map(mul, row, _linear(colour))) ** (1 / 3) for row in _TO_CONES]
+    return [sum(map(mul, row, cones)) for row in _TO_OKLAB]
+
+
+def _linear(colour: str) -> list[float]:
+    return [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels(colour)]
 
 
 def heat_opacity(heat: float) -> float:

@@ -1,6 +1,6 @@
 """The data behind any exhibit, as a table."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import fields
 
 from shapley_core.report.exhibit import (
@@ -10,6 +10,7 @@ from shapley_core.report.exhibit import (
     Cover,
     Divider,
     Exhibit,
+    Interval,
     Point,
     Quadrants,
     Rivals,
@@ -21,6 +22,7 @@ from shapley_core.report.exhibit import (
 from shapley_core.report.layout.geometry import spans
 
 Columns = list[tuple[str, list[Cell]]]
+_LOW, _HIGH = ", low", ", high"
 
 
 def as_table(exhibit: Exhibit) -> Table:
@@ -31,6 +33,7 @@ def as_table(exhibit: Exhibit) -> Table:
     return Table(
         **{field.name: getattr(exhibit, field.name) for field in fields(Exhibit)},
         columns=tuple(name for name, _ in columns),
+        together=tuple((n, n + 1) for n, (name, _) in enumerate(columns) if name.endswith(_LOW)),
         rows=tuple(zip(*(cells for _, cells in columns), strict=True)),
     )
 
@@ -38,6 +41,13 @@ def as_table(exhibit: Exhibit) -> Table:
 def is_numeric(cells: Iterable[Cell]) -> bool:
     """Whether a column holds figures, which line up on the right."""
     return any(cell.value is not None or cell.heat is not None for cell in cells)
+
+
+def focus_of(table: Table) -> tuple[int | None, int | None]:
+    """The index of the focus's row, and that of its column. At most one is not None."""
+    if table.focus in table.columns[1:]:
+        return None, table.columns.index(table.focus, 1)
+    return next((n for n, row in enumerate(table.rows) if row[0].text == table.focus), None), None
 
 
 def _columns(exhibit: Exhibit) -> Columns:
@@ -57,18 +67,7 @@ def _columns(exhibit: Exhibit) -> Columns:
                 *_direction(points),
             ]
         case SeriesChart():
-            names = [series.name for series in exhibit.series]
-            cells = [list(map(Cell, series.texts, series.values)) for series in exhibit.series]
-            if exhibit.form == "lines":
-                across = [[row[i] for row in cells] for i in range(len(exhibit.categories))]
-                return [
-                    (exhibit.subject, [Cell(name) for name in names]),
-                    *zip(exhibit.categories, across, strict=True),
-                ]
-            return [
-                (exhibit.subject, [Cell(category) for category in exhibit.categories]),
-                *zip(names, cells, strict=True),
-            ]
+            return _series(exhibit)
         case Rivals():
             return _standings(exhibit)
         case Statements(items=items):
@@ -86,13 +85,35 @@ def _bars(subject: str, measure: str, bars: tuple[Bar, ...]) -> Columns:
         (subject, [Cell(bar.label, strong=bar.tone == "total") for bar in bars]),
         (measure, [Cell(bar.text, bar.value, strong=bar.tone == "total") for bar in bars]),
     ]
-    if any(bar.interval for bar in bars):
-        for end, name in enumerate(("Interval, low", "Interval, high")):
-            cells = [_number(bar.interval[end]) if bar.interval else Cell("") for bar in bars]
-            columns.append((name, cells))
+    columns += _intervals("Interval", [bar.interval for bar in bars])
     if any(bar.theme for bar in bars):
         columns.append(("Theme", [Cell(bar.theme or "") for bar in bars]))
     return columns + _direction(bars)
+
+
+def _intervals(name: str, intervals: Sequence[Interval | None]) -> Columns:
+    """Two columns, or none if there is no interval."""
+    return [
+        (name + suffix, [_number(ends[end] if ends else None) for ends in intervals])
+        for end, suffix in enumerate((_LOW, _HIGH))
+        if any(intervals)
+    ]
+
+
+def _series(exhibit: SeriesChart) -> Columns:
+    """Bars have a row for each category. Lines have a row each, and a column for each wave."""
+    names, rows = [series.name for series in exhibit.series], list(exhibit.categories)
+    grid = [
+        [(Cell(series.texts[i], series.values[i]), series.interval(i)) for i in range(len(rows))]
+        for series in exhibit.series
+    ]
+    if exhibit.form == "lines":
+        names, rows, grid = rows, names, [[line[i] for line in grid] for i in range(len(rows))]
+    columns = [(exhibit.subject, [Cell(row) for row in rows])]
+    for name, figures in zip(names, grid, strict=True):
+        columns.append((name, [cell for cell, _ in figures]))
+        columns += _intervals(name, [interval for _, interval in figures])
+    return columns
 
 
 def _standings(exhibit: Rivals) -> Columns:

@@ -5,8 +5,7 @@ Widths are those of Arial, rounded up, in the unit of the font size.
 
 import re
 import unicodedata
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import dataclass
 
 LINE = 1.22
 """The height of a line, as a multiple of the font size."""
@@ -26,21 +25,40 @@ _EMS = {
 }
 _KNOWN = {character: ems for ems, characters in _EMS.items() for character in characters}
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff\u2028\u2029]+")
+_TALL_SCRIPTS = re.compile("[\u0590-\u109f\u1780-\u17ff]")
 
 
 def clean(text: str) -> str:
     """The text on one line, without the characters that XML cannot hold."""
+    if text.isprintable() and "  " not in text:
+        return text.strip(" ")
     return re.sub(" +", " ", _UNPRINTABLE.sub(" ", text)).strip(" ")
 
 
-@cache
-def _ems(character: str) -> float:
-    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
-        return 0.0
-    if unicodedata.east_asian_width(character) in "WF":
-        return 1.25 if unicodedata.category(character) == "So" else 1.02
-    unaccented = unicodedata.normalize("NFD", character)[0]
-    return _KNOWN.get(unaccented, 0.78 if character.isupper() else 0.62)
+class _Widths(dict[str, float]):
+    """Each character's width in ems, worked out when it is first met."""
+
+    def __missing__(self, character: str) -> float:
+        if unicodedata.category(character) in ("Mn", "Me", "Cf"):
+            ems = 0.0
+        elif unicodedata.east_asian_width(character) in "WF":
+            ems = 1.25 if unicodedata.category(character) == "So" else 1.02
+        else:
+            unaccented = unicodedata.normalize("NFD", character)[0]
+            ems = _KNOWN.get(unaccented, 0.78 if character.isupper() else 0.62)
+        self[character] = ems
+        return ems
+
+
+_ems = _Widths().__getitem__
+
+
+def overhang(text: str) -> float:
+    """How far its letters may reach above and below a line of Latin text, in font sizes.
+
+    "Price" gives 0. Thai, Arabic and Devanagari stack marks on their letters, and give 0.25.
+    """
+    return 0.25 if _TALL_SCRIPTS.search(text) else 0.0
 
 
 @dataclass(frozen=True)
@@ -55,24 +73,41 @@ class Font:
 
     @property
     def bold(self) -> "Font":
-        return replace(self, stretch=self.stretch * 1.09)
+        return Font(self.size, self.stretch * 1.09)
 
     def width(self, *lines: str) -> float:
         """The width of the widest line."""
         ems = max((sum(map(_ems, line)) for line in lines), default=0.0)
         return ems * self.size * self.stretch
 
+    def word_room(self, text: str) -> float:
+        """The width in which no word is broken, whatever the shapes of the typeface's letters.
+
+        Georgia Bold is 12% wider than Arial on average, but its "i", "l" and "r" are 50% wider.
+        """
+        spare = 0.08 * self.size
+        return max((self.width(word) + spare * len(word) for word in text.split()), default=0.0)
+
     def wrap(self, text: str, width: float) -> list[str]:
         """Lines no wider than `width`. A word is broken only if it is wider than a line."""
-        lines, room, space = [""], width + 1e-6, self.width(" ")
-        for word in clean(text).split(" "):
-            if lines[-1] and space + self.width(word) <= room:
-                word = " " + word
+        text, em = clean(text), self.size * self.stretch
+        room, space = width + 1e-6, _ems(" ") * em
+        if sum(map(_ems, text)) * em <= room:
+            return [text]
+        lines = [""]
+        for word in text.split(" "):
+            wide = sum(map(_ems, word)) * em
+            if lines[-1] and space + wide <= room:
+                word, wide = " " + word, space + wide
             elif lines[-1]:
                 lines.append("")
                 room = width + 1e-6
+            if wide <= room:
+                lines[-1] += word
+                room -= wide
+                continue
             for character in word:
-                advance = _ems(character) * self.size * self.stretch
+                advance = _ems(character) * em
                 if advance > max(room, 0) and lines[-1]:
                     lines.append("")
                     room = width

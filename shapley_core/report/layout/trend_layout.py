@@ -1,9 +1,10 @@
 """Which labels a trend chart has room for, on the screen and the slide alike."""
 
+import math
 from collections.abc import Sequence
 
-from shapley_core.report.exhibit import SeriesChart
-from shapley_core.report.layout.geometry import GAP, Scale, round_scale
+from shapley_core.report.exhibit import Interval, Series, SeriesChart
+from shapley_core.report.layout.geometry import GAP, AxisScale, score_scale
 from shapley_core.report.layout.text import Font
 
 
@@ -28,9 +29,19 @@ def spread(wanted: Sequence[float], heights: Sequence[float], room: float) -> li
     return centres
 
 
-def line_scale(exhibit: SeriesChart) -> Scale:
+def line_scale(exhibit: SeriesChart) -> AxisScale:
     values = [value for series in exhibit.series for value in series.values if value is not None]
-    return round_scale([0.0, *values], 0.07, 8)
+    ends = [end for series in exhibit.series for pair in series.intervals for end in pair or ()]
+    low, high = exhibit.bounds or (-math.inf, math.inf)
+    return score_scale([*values, *(min(max(end, low), high) for end in ends)], exhibit.bounds)
+
+
+def line_whiskers(series: Series, scale: AxisScale) -> list[Interval | None]:
+    """Each point's interval, as far as the axis goes."""
+    return [
+        (max(ends[0], scale.low), min(ends[1], scale.high)) if ends and value is not None else None
+        for value, ends in zip(series.values, series.intervals, strict=False)
+    ]
 
 
 def line_names(exhibit: SeriesChart, font: Font, width: float) -> dict[int, tuple[int, list[str]]]:
@@ -47,28 +58,39 @@ def line_names(exhibit: SeriesChart, font: Font, width: float) -> dict[int, tupl
 
 
 def line_values(
-    exhibit: SeriesChart, scale: Scale, font: Font, width: float, height: float
+    exhibit: SeriesChart, scale: AxisScale, font: Font, width: float, height: float
 ) -> dict[tuple[int, int], int]:
-    """Which (series, category) values have room above (1) or below (-1) their point."""
-    sides = {}
+    """Which (series, category) values have room above (1) or below (-1) their point.
+
+    A marked point has first claim. Where a point has a whisker, its value stands to the right of
+    that, on the side that the line leaves free.
+    """
+    sides: dict[tuple[int, int], int] = {}
+    reach, slot = font.line + GAP, width / max(len(exhibit.categories), 1)
     for index in range(len(exhibit.categories)):
         levels = {
             number: scale.fraction(value) * height
             for number, series in enumerate(exhibit.series)
             if (value := series.values[index]) is not None
         }
-        reach = font.line + GAP
-        for number, level in levels.items():
-            if font.width(exhibit.series[number].texts[index]) > width / len(exhibit.categories):
+        taken: list[float] = []
+        for number in sorted(levels, key=lambda n: not exhibit.series[n].is_marked(index)):
+            series, level = exhibit.series[number], levels[number]
+            marked, beside = series.is_marked(index), series.interval(index) is not None
+            if font.width(series.texts[index]) + 2 * GAP * beside > slot and not marked:
                 continue
+            near = series.values[index + 1 if beside else max(index - 1, 0) : index + 2]
+            around = [scale.fraction(value) * height for value in near if value is not None]
+            dips = bool(around) and sum(around) / len(around) > level + 2
+            free = [
+                side
+                for side in ((-1, 1) if dips else (1, -1))
+                if 0 < level + side * reach < height + reach
+                and all(abs(level + side * reach / 2 - other) > reach for other in taken)
+            ]
             rivals = [other - level for rival, other in levels.items() if rival != number]
-            values = exhibit.series[number].values
-            around = [v for v in values[max(index - 1, 0) : index + 2] if v is not None]
-            dips = scale.fraction(sum(around) / len(around)) * height > level + 2
-            for side in (-1, 1) if dips else (1, -1):
-                # A label below must also leave room for the label above the next line down.
-                clear = reach + GAP if side == 1 else 2 * reach
-                if level + side * reach > 0 and not any(0 <= side * d < clear for d in rivals):
-                    sides[number, index] = side
-                    break
+            clear = [s for s in free if not any(0 <= s * gap < reach + GAP for gap in rivals)]
+            if best := clear or free * marked:
+                sides[number, index] = best[0]
+                taken.append(level + best[0] * reach / 2)
     return sides

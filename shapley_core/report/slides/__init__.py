@@ -1,1 +1,1 @@
-"""The parts of a PowerPoint deck. Lengths are in points until they are written."""
+"""Exhibits laid out as slides: plain records, which PowerPoint and the preview both draw."""

@@ -5,39 +5,48 @@ only labels that each fit on one line go on the axis. Others go in a table besid
 to a bar.
 """
 
-import copy
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import replace
 from itertools import groupby
 
-from shapley_core.report.exhibit import Bars, SeriesChart, Waterfall
+from shapley_core.report.exhibit import Bars, Interval, SeriesChart, Waterfall
 from shapley_core.report.layout.geometry import (
     GAP,
     SEE_THROUGH,
     Mark,
     Row,
     bar_scale,
+    baseline,
     lanes,
+    measure_of,
     rows_of,
+    series_colours,
     with_headings,
 )
 from shapley_core.report.layout.text import clean
-from shapley_core.report.slides.canvas import (
+from shapley_core.report.slides.caption import caption
+from shapley_core.report.slides.chart import (
+    LABEL_INSET,
+    ChartAxis,
+    ChartShape,
+    PointLabel,
+    Position,
+    Stroke,
+    Trace,
+)
+from shapley_core.report.slides.design import Shape, SlideLayout
+from shapley_core.report.slides.paging import fewest_slides, paginate, too_long
+from shapley_core.report.slides.shapes import (
     PADDING,
     SMALLEST,
-    Canvas,
-    Drawing,
-    TableCell,
-    TableRow,
-    fewest_slides,
-    paginate,
-    too_long,
+    Area,
+    Colour,
+    GridCell,
+    GridRow,
+    TableShape,
+    TextStyle,
 )
-from shapley_core.report.slides.chart_markup import Axis, Chart, labels, line, paint, settings
-from shapley_core.report.slides.design import Area, Layout
-from shapley_core.report.slides.markup import C, Colour, Style, Xml
 
 BarChart = Bars | Waterfall | SeriesChart
 _CHOICES = (
@@ -56,51 +65,51 @@ _MARGIN = 4
 """Above and below the plot, inside the chart's frame."""
 
 
-def bar_slides(exhibit: BarChart, layout: Layout, body: Area) -> list[Drawing]:
+def bar_pages(exhibit: BarChart, layout: SlideLayout, body: Area) -> list[list[Shape]]:
     """The largest text that needs no more slides than the smallest would."""
+    rows = rows_of(exhibit)
+    sparse = len(rows) < 9 and all(len(row.label) < 30 for row in rows)
     plans = (
-        _Plan(exhibit, layout, body, size, share)
+        _BarPlan(exhibit, rows, layout, body, size, share)
         for size, share in _CHOICES
-        if size < 16 or _sparse(exhibit)
+        if size < 16 or sparse
     )
     plan = fewest_slides(plans, lambda plan: math.inf if plan.overflow() else len(plan.pages))
     if (label := plan.overflow()) is not None:
         raise too_long(label)
-    return [partial(plan.draw, page) for page in plan.pages]
+    return [plan.shapes(page) for page in plan.pages]
 
 
-def _sparse(exhibit: BarChart) -> bool:
-    rows = rows_of(exhibit)
-    return len(rows) < 9 and all(len(row.label) < 30 for row in rows)
+def _stack(mark: Mark) -> tuple[float, float, float]:
+    """A waterfall's step as an unseen bar, the bar on it, and any part on the other side of zero.
+
+    From 30 to 23 is (23, 7, 0). From −4 to −9 is (−4, −5, 0). From 3 to −2 is (0, −2, 3).
+    """
+    if mark.start * mark.end < 0:
+        return 0.0, mark.end, mark.start
+    near, far = sorted((mark.start, mark.end), key=abs)
+    # A step's own value has none of the rounding error of a difference.
+    size = abs(far - near) if mark.bar.tone == "total" else abs(mark.bar.value)
+    return near, math.copysign(size, far), 0.0
 
 
-@dataclass(frozen=True)
-class Caption:
-    """The measure above a chart, followed by its legend."""
-
-    style: Style
-    measure: str
-    legend: Sequence[tuple[str, Colour]] = ()
-
-    def height(self, width: float) -> float:
-        text = self.measure + "".join(f" MM {name}" for name, _ in self.legend)
-        return self.style.font.height(text, width) + 2
-
-    def draw(self, canvas: Canvas, area: Area) -> None:
-        runs = [self.style.run(clean(self.measure))]
-        for name, colour in self.legend:
-            swatch = Style(self.style.font, self.style.typeface, colour)
-            runs += [swatch.run("    ■\u00a0"), self.style.run(clean(name))]
-        area = area._replace(bottom=area.top + self.height(area.width))
-        canvas.text("Measure", area, [self.style.paragraph(runs)])
+def _reaches(marks: dict[int, Mark]) -> dict[int, Interval]:
+    ends = {index: (mark.end, mark.whisker) for index, mark in marks.items() if mark.whisker}
+    return {index: (end - low, high - end) for index, (end, (low, high)) in ends.items()}
 
 
-class _Plan:
+class _BarPlan:
     def __init__(
-        self, exhibit: BarChart, layout: Layout, body: Area, size: float, share: float
+        self,
+        exhibit: BarChart,
+        rows: list[Row],
+        layout: SlideLayout,
+        body: Area,
+        size: float,
+        share: float,
     ) -> None:
         self.exhibit, self.colours, self.body = exhibit, layout.colours, body
-        self.rows = rows_of(exhibit)
+        self.rows = rows
         self.lanes = lanes(exhibit)
         self.series = exhibit.series if isinstance(exhibit, SeriesChart) else ()
         self.plain, self.strong = layout.style(size), layout.style(size, bold=True)
@@ -115,29 +124,38 @@ class _Plan:
         self.split = body.left + room * (1.08 if self.on_axis else 1) + (2 + self.on_axis) * PADDING
         bars = self.lanes * self.values.font.line + 4
         self.needs = {
-            row: max(self._style(row).font.height(row.label, room) + 4, bars) for row in headed
+            (row.label, row.strong): max(self._style(row).font.height(row.label, room) + 4, bars)
+            for row in headed
         }
-        legend = [(series.name, self._colour(n)) for n, series in enumerate(self.series)]
-        self.caption = Caption(layout.style(11, self.colours.soft_ink), exhibit.measure, legend)
-        self.caption_area = body._replace(left=self.split + _MARGIN)
-        if self.caption.height(self.caption_area.width) > self.caption.height(body.width):
-            self.caption_area = body
-        self.top = body.top + self.caption.height(self.caption_area.width)
+        self.fills = self._fills()
+        legend = [(one.name, fill) for one, fill in zip(self.series, self.fills, strict=False)]
+        self.caption = min(
+            (
+                caption(measure_of(exhibit), layout, area, legend)
+                for area in (body._replace(left=self.split + _MARGIN), body)
+            ),
+            key=lambda box: box.area.bottom,
+        )
+        self.top = self.caption.area.bottom
         self.height = body.bottom - self.top - 2 * _MARGIN
         self.scale = bar_scale(self.rows, self.values.font, body.right - self.split - 2 * _MARGIN)
         self.pages = self._pages()
 
-    def _style(self, row: Row) -> Style:
+    def _style(self, row: Row) -> TextStyle:
         return self.strong if row.strong else self.plain
 
-    def _colour(self, series: int) -> Colour:
-        if isinstance(self.exhibit, SeriesChart) and self.exhibit.form == "grouped":
-            return self.colours.series[series % len(self.colours.series)]
-        return self.colours.tones["negative" if self.series and series == 0 else "main"]
+    def _fills(self) -> list[Colour]:
+        """The colour of each series."""
+        tones = self.colours.tones
+        if not isinstance(self.exhibit, SeriesChart):
+            return [tones["main"]]
+        if self.exhibit.form == "diverging":
+            return [tones["negative"], tones["main"]]
+        return series_colours(self.series, self.colours.series, tones["focus"])
 
     def _need(self, page: Sequence[Row]) -> float:
         """A chart's rows are all as tall as the tallest."""
-        return max((self.needs[row] for row in page), default=0)
+        return max((self.needs[row.label, row.strong] for row in page), default=0)
 
     def _fits(self, page: Sequence[Row]) -> bool:
         return len(page) * self._need(page) <= self.height
@@ -160,7 +178,7 @@ class _Plan:
         labels = [row.label for page in self.pages if not self._fits(page) for row in page]
         return max([*labels, *(s.name for s in self.series)], key=len) if labels else None
 
-    def draw(self, page: list[Row], canvas: Canvas) -> None:
+    def shapes(self, page: list[Row]) -> list[Shape]:
         shared = self.height / max(*map(len, self.pages), 1)
         pitch = max(min(shared, 70 + 20 * self.lanes), self._need(page))
         top = self.top + _MARGIN
@@ -168,102 +186,98 @@ class _Plan:
             self.split + _MARGIN, top, self.body.right - _MARGIN, top + pitch * max(len(page), 1)
         )
         left = self.body.left if self.on_axis else self.split
-        chart = Chart(Area(left, self.top, self.body.right, plot.bottom + _MARGIN), plot)
-        names = chart.column(self.exhibit.subject, [row.label for row in page], text=True)
         stacked = isinstance(self.exhibit, Waterfall)
-        series = self._waterfall(chart, page, names) if stacked else self._bars(chart, page, names)
-        thick = min(
-            pitch * (0.68 if self.lanes == 1 else 0.84) / self.lanes, 48 if self.lanes == 1 else 26
+        chart = ChartShape(
+            "stacked bars" if stacked else "bars",
+            self.exhibit.headline,
+            Area(left, self.top, self.body.right, plot.bottom + _MARGIN),
+            plot,
+            self.exhibit.subject,
+            [row.label for row in page],
+            self._waterfall(page) if stacked else self._bars(page),
+            across=ChartAxis(self.plain, self.scale, ticks=False),
+            upright=ChartAxis(
+                self.plain,
+                ticks=self.on_axis,
+                colour=self.colours.tones["muted"],
+                stands_at=baseline(self.exhibit) or None,
+            ),
+            thickness=min(0.68 * pitch, 48)
+            if self.lanes == 1
+            else min(0.84 * pitch / self.lanes, 26),
+            lanes=self.lanes,
         )
-        chart.draw(
-            "barChart",
-            [
-                *settings(barDir="bar", grouping="stacked" if stacked else "clustered"),
-                *settings(varyColors=0),
-                *series,
-                *settings(gapWidth=min(round(100 * (pitch / thick - self.lanes)), 500)),
-                *settings(overlap=100 if self.lanes == 1 else 0),
-            ],
-            Axis("l", self.plain, ticks=self.on_axis, colour=self.colours.tones["muted"]).xml(1),
-            Axis("t", self.plain, self.scale, ticks=False).xml(2),
-            paint(None),
-        )
-        self.caption.draw(canvas, self.caption_area)
-        if not self.on_axis:
-            rows = [TableRow(pitch, [TableCell(row.label, self._style(row), "r")]) for row in page]
-            canvas.table("Labels", (self.body.left, top), [self.split - self.body.left], rows)
-        canvas.chart(self.exhibit.headline, chart.frame, chart)
+        if self.on_axis:
+            return [self.caption, chart]
+        rows = [GridRow(pitch, [GridCell(row.label, self._style(row), "r")]) for row in page]
+        labels = TableShape("Labels", (self.body.left, top), [self.split - self.body.left], rows)
+        return [self.caption, labels, chart]
 
-    def _marks(self, page: list[Row], number: int) -> list[Mark | None]:
-        marks = [None if row.heading else row.marks[number] for row in page]
-        return [mark if mark and not mark.blank else None for mark in marks]
+    def _marks(self, page: list[Row], number: int) -> dict[int, Mark]:
+        marks = {index: row.marks[number] for index, row in enumerate(page) if not row.heading}
+        return {index: mark for index, mark in marks.items() if not mark.blank}
 
-    def _looks(self, chart: Chart, marks: list[Mark | None], number: int) -> list[Xml]:
-        """A series' colours and value labels."""
-        present = [(index, mark) for index, mark in enumerate(marks) if mark]
-        tinted = [
-            C.dPt(*settings(idx=index, invertIfNegative=0), paint(self._tint(mark)))
-            for index, mark in present
+    def _trace(
+        self, name: str, values: list[float | None], number: int, marks: dict[int, Mark]
+    ) -> Trace:
+        """A series in its colours, with those of any bars that differ from it."""
+        fills = {
+            index: self.colours.tones[mark.bar.tone]._replace(opacity=SEE_THROUGH)
+            if mark.covering
+            else self.colours.tones[mark.bar.tone]
+            for index, mark in marks.items()
             if mark.covering or (not self.series and mark.bar.tone != "main")
-        ]
-        texts = [self._label(chart, index, mark) for index, mark in present if mark.bar.text]
-        base = paint(self._colour(number))
-        return [base, *settings(invertIfNegative=0), *tinted, labels(texts, self.values)]
+        }
+        whisker = Stroke(self.colours.ink, 1)
+        return Trace(name, values, fill=self.fills[number], fills=fills, whisker=whisker)
 
-    def _tint(self, mark: Mark) -> Colour:
-        colour = self.colours.tones[mark.bar.tone]
-        return replace(colour, opacity=SEE_THROUGH) if mark.covering else colour
+    def _label(self, mark: Mark, base: float, length: float) -> PointLabel:
+        """The text of a bar that is drawn from `base`, moved from where PowerPoint would put it."""
 
-    def _label(self, chart: Chart, index: int, mark: Mark) -> Xml:
-        def length(start: float, end: float) -> float:
-            return (self.scale.fraction(end) - self.scale.fraction(start)) * chart.plot.width
+        def x(value: float) -> float:
+            return self.scale.fraction(value) * (self.body.right - self.split - 2 * _MARGIN)
 
-        text = clean(mark.bar.text)
+        text, outward = clean(mark.bar.text), -1 if length < 0 else 1
         wide = self.values.font.width(text)
-        if isinstance(self.exhibit, Waterfall):
+        place, leftward = mark.text_place(self.scale)
+        wanted = x(place) + (-1 if leftward else 1) * (LABEL_INSET + wide / 2)
+        position: Position
+        if mark.in_column:
+            position, usual = "inBase", x(base) + outward * (LABEL_INSET + wide / 2)
+        elif isinstance(self.exhibit, Waterfall):
             # A stacked bar has no place for a label outside its end.
-            position, shift = "ctr", length((mark.start + mark.end) / 2, mark.tip) + GAP + wide / 2
-            value = abs(mark.bar.value)
+            position, usual = (
+                "ctr",
+                x(base + length / 2) + (GAP - LABEL_INSET) * (1 if leftward else -1),
+            )
         else:
-            position, shift, value = "outEnd", length(mark.end, mark.tip), mark.bar.value
-            shift += math.copysign(GAP / 2, shift) if shift else 0
-            # A label that belongs on the other side of zero from its bar crosses over.
-            shift -= (wide + GAP) * (mark.leftward - (value < 0))
-        return chart.label(index, [text], self.values, position, (shift, 0), value)
+            position, usual = "outEnd", x(mark.end) + outward * (LABEL_INSET + wide / 2)
+        return PointLabel([text], self.values, position, (round(wanted - usual, 2), 0), live=True)
 
-    def _bars(self, chart: Chart, page: list[Row], names: Xml) -> list[Xml]:
-        drawn = []
+    def _bars(self, page: list[Row]) -> list[Trace]:
+        traces = []
         for number, name in enumerate([s.name for s in self.series] or [self.exhibit.measure]):
             marks = self._marks(page, number)
-            opening, values = chart.series(name, [m.bar.value if m else None for m in marks])
-            looks, whiskers = self._looks(chart, marks, number), self._whiskers(chart, marks)
-            drawn.append(
-                C.ser(*opening, *looks, *whiskers, C.cat(copy.deepcopy(names)), C.val(values))
-            )
-        return drawn
+            values = [marks[i].bar.value if i in marks else None for i in range(len(page))]
+            labels = {i: self._label(m, 0, m.end) for i, m in marks.items() if m.bar.text}
+            trace = self._trace(name, values, number, marks)
+            traces.append(replace(trace, labels=labels, whiskers=_reaches(marks)))
+        return traces
 
-    def _whiskers(self, chart: Chart, marks: list[Mark | None]) -> list[Xml]:
-        reaches = [
-            (mark.end - ends[0], ends[1] - mark.end)
-            if mark and (ends := mark.bar.interval)
-            else None
-            for mark in marks
-        ]
-        if not any(reaches):
-            return []
-        minus, plus = (
-            chart.column(name, [reach[side] if reach else None for reach in reaches])
-            for side, name in enumerate(("Interval, below", "Interval, above"))
-        )
-        kind = settings(errBarType="both", errValType="cust", noEndCap=0)
-        return [C.errBars(*kind, C.plus(plus), C.minus(minus), line(self.colours.ink, 1))]
-
-    def _waterfall(self, chart: Chart, page: list[Row], names: Xml) -> list[Xml]:
-        """Each step is stacked on an unseen bar that reaches its lower end."""
+    def _waterfall(self, page: list[Row]) -> list[Trace]:
+        """A whisker belongs to whichever of the stacked bars ends where its step does."""
         marks = self._marks(page, 0)
-        opening, starts = chart.series("Start", [min(m.start, m.end) if m else None for m in marks])
-        hidden = paint(None), *settings(invertIfNegative=0)
-        base = C.ser(*opening, *hidden, C.cat(copy.deepcopy(names)), C.val(starts))
-        sizes = [abs(mark.bar.value) if mark else None for mark in marks]
-        opening, values = chart.series(self.exhibit.measure, sizes)
-        return [base, C.ser(*opening, *self._looks(chart, marks, 0), C.cat(names), C.val(values))]
+        stacks = {index: _stack(mark) for index, mark in marks.items()}
+        starts, sizes, across = (
+            [stacks[i][part] if i in stacks else None for i in range(len(page))]
+            for part in range(3)
+        )
+        inward = {i: m for i, m in marks.items() if m.end == stacks[i][0] and m.start != m.end}
+        outward = {i: mark for i, mark in marks.items() if i not in inward}
+        labels = {i: self._label(m, *stacks[i][:2]) for i, m in marks.items() if m.bar.text}
+        steps = self._trace(self.exhibit.measure, sizes, 0, marks)
+        return [
+            Trace("Start", starts, whiskers=_reaches(inward), whisker=steps.whisker),
+            replace(steps, labels=labels, whiskers=_reaches(outward)),
+            *([replace(steps, name="Across zero", values=across)] if any(across) else []),
+        ]

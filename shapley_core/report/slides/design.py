@@ -1,320 +1,135 @@
-"""What a template's layouts say about where things go and how they look."""
+"""Where a template wants things to go, and how they look there."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
-from pptx.enum.shapes import PP_PLACEHOLDER
-from pptx.util import Pt
-
-from shapley_core.errors import FileError
 from shapley_core.report.layout.text import Font
-from shapley_core.report.slides.colours import Colours, Theme, choose_colours
-from shapley_core.report.slides.markup import EMU, Colour, Style, Xml, find, first
+from shapley_core.report.slides.chart import ChartShape
+from shapley_core.report.slides.colours import Colours
+from shapley_core.report.slides.shapes import (
+    SMALLEST,
+    Align,
+    Anchor,
+    Area,
+    Colour,
+    TableShape,
+    TextBox,
+    TextStyle,
+)
 
-FOOTERS = ("dt", "ftr", "sldNum")
-_TITLES = ("title", "ctrTitle")
-_CLEARANCE = 6
-# How wide common typefaces run against Arial, with a little to spare. Others count as wide.
-_STRETCH = {"arial": 1.02, "helvetica": 1.02, "calibri": 0.95, "aptos": 1.0, "verdana": 1.18}
-_STRETCH |= {"segoe ui": 1.05, "georgia": 1.06, "tahoma": 1.04, "times new roman": 0.97}
-_UNKNOWN_STRETCH = 1.16
-
-
-class Area(NamedTuple):
-    left: float
-    top: float
-    right: float
-    bottom: float
-
-    @property
-    def width(self) -> float:
-        return self.right - self.left
-
-    @property
-    def height(self) -> float:
-        return self.bottom - self.top
-
-    @property
-    def size(self) -> float:
-        return max(self.width, 0) * max(self.height, 0)
-
-    def within(self, other: "Area") -> "Area":
-        return Area(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
-
-    def window_on(self, other: "Area") -> "Area":
-        """The part of `other` that this covers, as fractions of it."""
-        spans = (other.width, other.height) * 2
-        edges = zip(self.within(other), other[:2] * 2, spans, strict=True)
-        return Area(*((edge - origin) / span for edge, origin, span in edges))
-
-    def covers(self, other: "Area") -> bool:
-        return self.within(other).size > 0.8 * other.size
-
-    def clear_of(self, obstacles: Sequence["Area"]) -> "Area":
-        """Cut back from each obstacle, but not from a backdrop or a watermark in the middle."""
-        area = self
-        for obstacle in obstacles:
-            if area.within(obstacle).size and not obstacle.covers(area):
-                cuts = (
-                    area._replace(left=obstacle.right + _CLEARANCE),
-                    area._replace(top=obstacle.bottom + _CLEARANCE),
-                    area._replace(right=obstacle.left - _CLEARANCE),
-                    area._replace(bottom=obstacle.top - _CLEARANCE),
-                )
-                best = max(cuts, key=lambda cut: cut.size)
-                area = best if best.size > 0.55 * self.size else area
-        return area
+Shape = TextBox | TableShape | ChartShape
+SLIDE_NUMBER = "‹#›"
+"""Stands for the slide's number in a footer."""
 
 
 @dataclass(frozen=True)
 class Slot:
     """A placeholder for text."""
 
-    index: int
-    """Its place among the layout's placeholders, footers aside."""
+    identity: Mapping[str, str]
+    """The attributes that tie a slide's placeholder to its layout's."""
+    inherited: Area
     area: Area
+    """The inherited area, cut back from any artwork."""
     font: Font
     insets: Area
     capitals: bool
     spacing: float
+    family: str
+    bold: bool
+    ink: str
+    align: Align
+    anchor: Anchor
+
+    @property
+    def room(self) -> float:
+        return self.area.width - self.insets.left - self.insets.right
+
+    def lines(self, text: str, size: float) -> list[str]:
+        return replace(self.font, size=size).wrap(
+            text.upper() if self.capitals else text, self.room
+        )
+
+    def fit(self, text: str, largest: float) -> "Heading":
+        """At the largest size at which the text fits. Its area grows as a last resort."""
+
+        def height(size: float) -> float:
+            lines = len(self.lines(text, size)) * Font(size).line * self.spacing
+            return lines + self.insets.top + self.insets.bottom
+
+        size = max(min(self.font.size, largest), SMALLEST)
+        while size >= 13 and height(size) > self.area.height:
+            size -= 1 if size <= 20 else 2
+        bottom = max(self.area.bottom, self.area.top + height(size))
+        return Heading(self, text, size, self.area._replace(bottom=bottom))
 
 
 @dataclass(frozen=True)
-class Layout:
-    position: tuple[int, int]
-    """Which master, and which of its layouts."""
+class Heading:
+    """Text in a placeholder."""
+
+    slot: Slot
+    text: str
+    size: float
+    area: Area
+
+
+@dataclass(frozen=True)
+class Footer:
+    name: str
+    slot: Slot
+    text: str
+    markup: str
+    """Its paragraphs as the template has them."""
+
+
+@dataclass(frozen=True)
+class Artwork:
+    """A background, band or logo, as far as the preview shows it."""
+
+    area: Area
+    colour: str | None = None
+    opacity: float = 1.0
+    picture: str | None = None
+    """A small copy, as a data URI."""
+    oval: bool = False
+
+
+@dataclass(frozen=True)
+class SlideLayout:
+    part: str
+    """Its name in the template's package."""
+    page: Area
     title: Slot
     subtitle: Slot | None
+    footers: tuple[Footer, ...]
     body: Area
     colours: Colours
+    colour_map: Mapping[str, str]
+    """Where the layout swaps the master's colours, as a dark layout of a light master does."""
     typeface: str
+    """As slides refer to it: "+mn-lt"."""
+    family: str
+    """As the theme resolves that: "Georgia"."""
     stretch: float
+    artwork: tuple[Artwork, ...]
 
-    def style(self, size: float, colour: Colour | None = None, *, bold: bool = False) -> Style:
+    def style(self, size: float, colour: Colour | None = None, *, bold: bool = False) -> TextStyle:
         font = Font(size, self.stretch)
-        return Style(font.bold if bold else font, self.typeface, colour or self.colours.ink, bold)
+        ink = colour or self.colours.ink
+        return TextStyle(font.bold if bold else font, self.typeface, ink, bold)
 
 
 @dataclass(frozen=True)
-class Design:
-    cover: Layout
-    content: Layout
+class TemplateDesign:
+    cover: SlideLayout
+    divider: SlideLayout
+    content: SlideLayout
 
 
-def kind_of(placeholder: Any) -> str:
-    return str(first([placeholder.element], "*/p:nvPr/p:ph/@type", "obj"))
-
-
-def read_design(presentation: Any) -> Design:
-    """Choose the layouts by what they hold, since their names differ by language and designer.
-
-    If no layout has a title, the first is given one.
-    """
-    page = Area(0, 0, presentation.slide_width / EMU, presentation.slide_height / EMU)
-    sources = [
-        _Source((m, n), layout, page)
-        for m, master in enumerate(presentation.slide_masters)
-        for n, layout in enumerate(master.slide_layouts)
-    ]
-    sources = [s for s in sources if s.title is not None and not s.vertical] or [
-        sources[0].titled()
-    ]
-    for model in sorted(sources, key=_Source.fitness, reverse=True):
-        chosen = next((source for source in sources if source.is_plain_form_of(model)), model)
-        content = chosen.describe(model.body())
-        if content.body.width >= 300 and content.body.height >= 170:
-            cover = max(
-                sources, key=lambda s: (s.cover_fitness(), s.is_clear(s.body()), s is chosen)
-            )
-            return Design(cover.describe(cover.body()), content)
-    raise FileError(
-        "The template's layouts leave too little room for a chart. Choose a template that has "
-        "a Title and Content or Title Only layout."
-    )
-
-
-def _area(frame: Xml) -> Area:
-    left, top, width, height = (
-        int(first([frame], path)) / EMU
-        for path in ("a:off/@x", "a:off/@y", "a:ext/@cx", "a:ext/@cy")
-    )
-    if round(int(frame.get("rot", 0)) / 5_400_000) % 2:
-        left, top = left + (width - height) / 2, top + (height - width) / 2
-        width, height = height, width
-    return Area(left, top, left + max(width, 0.5), top + max(height, 0.5))
-
-
-def _artwork(tree: Xml) -> Iterator[tuple[Xml, Area]]:
-    """Logos, bands and other fixed shapes, taken out of their groups."""
-    for shape in find(tree, "*[not(*/p:nvPr/p:ph)][not(*/p:cNvPr[@hidden='1'])]"):
-        frame = first([shape], "(*/a:xfrm | p:xfrm)[a:off][a:ext]")
-        if frame is None:
-            continue
-        outer = _area(frame)
-        if not find(frame, "a:chExt[@cx > 0][@cy > 0]"):
-            yield shape, outer
-            continue
-        x, y, wide, tall = (int(value) / EMU for value in find(frame, "(a:chOff | a:chExt)/@*"))
-        for member, inner in _artwork(shape):
-            xs = [outer.left + (edge - x) * outer.width / wide for edge in inner[::2]]
-            ys = [outer.top + (edge - y) * outer.height / tall for edge in inner[1::2]]
-            yield member, Area(xs[0], ys[0], xs[1], ys[1])
-
-
-class _Source:
-    """One of the template's layouts, with what it inherits from its master."""
-
-    def __init__(self, position: tuple[int, int], layout: Any, page: Area) -> None:
-        self.position, self.layout, self.page = position, layout, page
-        self.master = layout.slide_master
-        placed = [shape for shape in layout.placeholders if self._frame(shape) is not None]
-        self.title = next((shape for shape in placed if kind_of(shape) in _TITLES), None)
-        self.footers = [shape for shape in placed if kind_of(shape) in FOOTERS]
-        self.holders = [shape for shape in placed if kind_of(shape) not in FOOTERS + _TITLES]
-        self.type = layout.element.get("type")
-        self.vertical = bool(find(layout.element, ".//p:ph[@orient='vert']"))
-
-    def titled(self) -> "_Source":
-        """The same layout with a title placeholder added across its top."""
-        self.layout.shapes.element.add_placeholder(
-            9999, "Title", PP_PLACEHOLDER.TITLE, "horz", "full", 0
-        )
-        title, page = self.layout.shapes[-1], self.page
-        title.left, title.top = Pt(0.05 * page.width), Pt(0.05 * page.height)
-        title.width, title.height = Pt(0.9 * page.width), Pt(0.14 * page.height)
-        return _Source(self.position, self.layout, page)
-
-    def is_plain_form_of(self, model: "_Source") -> bool:
-        """Whether it looks like `model` but has only a title, so that nothing need be removed."""
-        return (
-            self.position[0] == model.position[0]
-            and not self.holders
-            and self.area(self.title).covers(model.area(model.title))
-            and self.paper(model.body()) == model.paper(model.body())
-            and self.is_clear(model.body()) >= model.is_clear(model.body())
-        )
-
-    def _lineage(self, shape: Any) -> list[Xml]:
-        kind = kind_of(shape)
-        parent = "title" if kind in _TITLES else kind if kind in FOOTERS else "body"
-        inherited = find(self.master.element, ".//p:sp[*/p:nvPr/p:ph/@type=$kind]", kind=parent)
-        return [shape.element, *inherited]
-
-    def _frame(self, shape: Any) -> Xml:
-        return first(self._lineage(shape), "p:spPr/a:xfrm")
-
-    def area(self, shape: Any) -> Area:
-        return _area(self._frame(shape)).within(self.page)
-
-    def _main_holder(self) -> Any:
-        """The placeholder meant for a slide's content, if there is one large enough."""
-        large = (
-            shape
-            for shape in self.holders
-            if kind_of(shape) in ("obj", "body", "chart", "tbl")
-            and self.area(shape).size > 0.36 * self.page.size
-        )
-        return next(large, None)
-
-    def fitness(self) -> tuple[bool, ...]:
-        """How well it shows where this template wants a headline and one chart."""
-        heads = self.area(self.title).top < 0.2 * self.page.height and not self.cover_fitness()
-        roomy = self._main_holder() is not None
-        alone = len(self.holders) == roomy
-        usual = self.position[0] == 0, self.type == "obj"
-        return heads, alone or roomy, self.is_clear(self.body()), alone, roomy, *usual
-
-    def is_clear(self, body: Area) -> bool:
-        """Whether the headline and the body can both be kept off all artwork but a backdrop."""
-        artwork = [area for _, area, _ in self._fixed()]
-        rooms = [area.clear_of(artwork) for area in (self.area(self.title), body)]
-        return not any(
-            room.within(art).size and not art.covers(room) for room in rooms for art in artwork
-        )
-
-    def cover_fitness(self) -> int:
-        kinds = [kind_of(shape) for shape in (self.title, *self.holders)]
-        named = any(word in self.layout.name.lower() for word in ("title slide", "cover"))
-        signs = (self.type == "title") + ("ctrTitle" in kinds) + named
-        return 3 * signs - ("pic" in kinds) if signs else 0
-
-    def body(self) -> Area:
-        if (holder := self._main_holder()) is not None:
-            return self.area(holder)
-        title, page = self.area(self.title), self.page
-        margin = min(max(title.left, 0.04 * page.width), 0.2 * page.width)
-        right = max(title.right, page.right - margin)
-        return Area(margin, title.bottom + _CLEARANCE, right, 0.93 * page.height)
-
-    def _fixed(self) -> list[tuple[Xml, Area, Any]]:
-        shown = self.layout.element.get("showMasterSp") not in ("0", "false")
-        return [
-            (shape, area, owner.part)
-            for owner in ([self.master, self.layout] if shown else [self.layout])
-            for shape, area in _artwork(first([owner.element], "p:cSld/p:spTree"))
-        ]
-
-    def paper(self, body: Area) -> str:
-        """The colour behind the body."""
-        theme = Theme(self.layout)
-        colour = theme.named("bg1")
-        for owner in (self.master, self.layout):
-            for background in find(owner.element, "p:cSld/p:bg"):
-                colour = theme.painted(
-                    theme.named("bg1"), background, owner.part, body.window_on(self.page)
-                )
-        for shape, area, part in self._fixed():
-            if area.covers(body):
-                colour = theme.painted(colour, shape, part, body.window_on(area))
-        return colour
-
-    def _text_levels(self, shape: Any) -> list[Xml]:
-        lineage = self._lineage(shape) if shape is not None else []
-        style = "titleStyle" if shape is self.title else "bodyStyle"
-        own = [level for element in lineage for level in find(element, ".//a:lvl1pPr")]
-        return own + find(self.master.element, f"p:txStyles/p:{style}/a:lvl1pPr")
-
-    def _typeface(self, shape: Any, theme: Theme) -> tuple[str, float]:
-        name = str(first(self._text_levels(shape), "a:defRPr/a:latin/@typeface", "+mn-lt"))
-        family = theme.typeface(name).lower().removesuffix(" light").removesuffix(" display")
-        return name, _STRETCH.get(family, _UNKNOWN_STRETCH)
-
-    def _slot(self, shape: Any, theme: Theme, obstacles: list[Area]) -> Slot:
-        levels, lineage = self._text_levels(shape), self._lineage(shape)
-        size = int(first(levels, "a:defRPr/@sz", 4400)) / 100
-        tracking = max(int(first(levels, "a:defRPr/@spc", 0)), 0) / 100
-        font = Font(size, self._typeface(shape, theme)[1] + 2 * tracking / max(size, 1))
-        insets = (
-            int(first(lineage, f".//a:bodyPr/@{side}Ins", default)) / EMU
-            for side, default in zip("ltrb", (91440, 45720) * 2, strict=True)
-        )
-        return Slot(
-            index=[s for s in self.layout.placeholders if kind_of(s) not in FOOTERS].index(shape),
-            area=self.area(shape).clear_of(obstacles),
-            font=font.bold if first(levels, "a:defRPr/@b") in ("1", "true") else font,
-            insets=Area(*insets),
-            capitals=first(levels, "a:defRPr/@cap") in ("all", "small"),
-            spacing=max(int(first(levels, "a:lnSpc/a:spcPct/@val", 0)) / 100_000, 1),
-        )
-
-    def describe(self, body: Area) -> Layout:
-        theme = Theme(self.layout)
-        obstacles = [area for _, area, _ in self._fixed()] + list(map(self.area, self.footers))
-        title = self._slot(self.title, theme, obstacles)
-        texts = [shape for shape in self.holders if kind_of(shape) in ("subTitle", "body")]
-        subtitle = min(texts, key=lambda shape: kind_of(shape) != "subTitle", default=None)
-        typeface, stretch = self._typeface(self._main_holder(), theme)
-        body = body.clear_of([title.area, *obstacles])
-        if abs(body.left - title.area.left) < 1:
-            # Line up with the headline's text, not with its box.
-            body = body._replace(left=body.left + title.insets.left)
-        return Layout(
-            position=self.position,
-            title=title,
-            subtitle=None if subtitle is None else self._slot(subtitle, theme, obstacles),
-            body=body,
-            colours=choose_colours(theme, self.paper(body)),
-            typeface=typeface,
-            stretch=stretch,
-        )
+@dataclass(frozen=True)
+class Slide:
+    layout: SlideLayout
+    headings: tuple[Heading, ...]
+    shapes: tuple[Shape, ...]
+    notes: str

@@ -1,33 +1,37 @@
 """Trend lines on slides, each named at its end."""
 
-import copy
 from dataclasses import replace
-from functools import partial
 
 from shapley_core.report.exhibit import Series, SeriesChart
-from shapley_core.report.layout.geometry import Scale
+from shapley_core.report.layout.geometry import AxisScale, series_colours
+from shapley_core.report.layout.palette import WHISKER_TINT
 from shapley_core.report.layout.text import clean
-from shapley_core.report.layout.trend_layout import line_names, line_scale, line_values, spread
-from shapley_core.report.slides.bars import Caption
-from shapley_core.report.slides.canvas import SMALLEST, Canvas, Drawing, paginate, too_long
-from shapley_core.report.slides.chart_markup import (
-    Axis,
-    Chart,
-    labels,
-    line,
-    marker,
-    paint,
-    settings,
+from shapley_core.report.layout.trend_layout import (
+    line_names,
+    line_scale,
+    line_values,
+    line_whiskers,
+    spread,
 )
-from shapley_core.report.slides.design import Area, Layout
-from shapley_core.report.slides.markup import C
+from shapley_core.report.slides.caption import caption
+from shapley_core.report.slides.chart import (
+    ChartAxis,
+    ChartShape,
+    Marker,
+    PointLabel,
+    Stroke,
+    Trace,
+)
+from shapley_core.report.slides.design import Shape, SlideLayout
+from shapley_core.report.slides.paging import paginate, too_long
+from shapley_core.report.slides.shapes import SMALLEST, Area, Colour, TextStyle
 
 _NAME_SHARE = 0.28
 _TICK_ROOM = 36
 _NAME_GAP = 14
 
 
-def line_slides(exhibit: SeriesChart, layout: Layout, body: Area) -> list[Drawing]:
+def line_pages(exhibit: SeriesChart, layout: SlideLayout, body: Area) -> list[list[Shape]]:
     """Lines whose names, or waves whose labels, do not all fit continue on the same scale."""
     room, font = _NAME_SHARE * body.width, layout.style(11).font
     # A name is followed by a value, and by its wave if the line stops early.
@@ -51,31 +55,38 @@ def line_slides(exhibit: SeriesChart, layout: Layout, body: Area) -> list[Drawin
         whole = small.width(*" ".join(names).split()) <= slot
         return whole and all(len(small.wrap(name, slot)) <= 4 for name in names)
 
-    drawings: list[Drawing] = []
+    colours = series_colours(exhibit.series, layout.colours.series, layout.colours.tones["focus"])
+    scale, pages = line_scale(exhibit), []
     for lines in paginate(len(tall), lambda part: sum(tall[i] for i in part) <= 0.72 * body.height):
         for waves in paginate(len(exhibit.categories), readable):
             part = slice(waves.start, waves.stop)
-            series = [exhibit.series[number] for number in lines]
-            page = replace(
-                exhibit,
-                categories=exhibit.categories[part],
-                series=tuple(Series(s.name, s.values[part], s.texts[part]) for s in series),
-            )
-            shades = [number % len(layout.colours.series) for number in lines]
-            drawings.append(partial(_draw, page, line_scale(exhibit), shades, layout, body))
-    return drawings
+            series = tuple(_part_of(exhibit.series[number], part) for number in lines)
+            page = replace(exhibit, categories=exhibit.categories[part], series=series)
+            pages.append(_shapes(page, scale, colours[lines.start : lines.stop], layout, body))
+    return pages
 
 
-def _draw(
-    exhibit: SeriesChart,
-    scale: Scale,
-    shades: list[int],
-    layout: Layout,
-    body: Area,
-    canvas: Canvas,
-) -> None:
-    soft = layout.style(11, layout.colours.soft_ink)
-    caption, count = Caption(soft, exhibit.measure), max(len(exhibit.categories), 1)
+def _part_of(series: Series, part: slice) -> Series:
+    return replace(
+        series,
+        values=series.values[part],
+        texts=series.texts[part],
+        intervals=series.intervals[part],
+        marked=series.marked[part],
+    )
+
+
+def _value_label(series: Series, index: int, side: int, style: TextStyle) -> PointLabel:
+    text = [clean(series.texts[index])]
+    if series.interval(index):
+        return PointLabel(text, style, "r", (0, -side * 0.7 * style.font.line), live=True)
+    return PointLabel(text, style, "t" if side > 0 else "b", live=True)
+
+
+def _shapes(
+    exhibit: SeriesChart, scale: AxisScale, colours: list[Colour], layout: SlideLayout, body: Area
+) -> list[Shape]:
+    above, count = caption(exhibit.measure, layout, body), max(len(exhibit.categories), 1)
     named, small = layout.style(11), layout.style(SMALLEST)
     names = line_names(exhibit, named.font, _NAME_SHARE * body.width)
     right = body.right - _NAME_GAP
@@ -86,41 +97,53 @@ def _draw(
     slot = (right - body.left - _TICK_ROOM) / count
     ticks = named if named.font.width(*exhibit.categories) < slot - 6 else small
     below = 14 + max((ticks.font.height(name, slot - 6) for name in exhibit.categories), default=0)
-    frame = body._replace(top=body.top + caption.height(body.width))
-    plot = Area(body.left + _TICK_ROOM, frame.top + 10, right, body.bottom - below)
+    frame = body._replace(top=above.area.bottom)
+    plot = Area(body.left + _TICK_ROOM, frame.top + 18, right, body.bottom - below)
 
-    chart = Chart(frame, plot)
-    waves = chart.column("", exhibit.categories, text=True)
-    sides = line_values(exhibit, scale, small.font, plot.width, plot.height)
+    size = 12 if len(exhibit.series) < 3 and count < 9 else SMALLEST
+    sides = line_values(exhibit, scale, layout.style(size).font, plot.width, plot.height)
     ends = {
         number: (1 - scale.fraction(exhibit.series[number].values[last] or 0)) * plot.height
         for number, (last, _) in names.items()
     }
     heights = [len(lines) * named.font.line + 5 for _, lines in names.values()]
     levels = dict(zip(ends, spread(list(ends.values()), heights, plot.height), strict=True))
-    drawn = []
-    for number, (series, shade) in enumerate(zip(exhibit.series, shades, strict=True)):
-        colour, ink = layout.colours.series[shade], layout.colours.series_ink[shade]
-        tinted = replace(small, colour=ink)
+    traces = []
+    for number, (series, colour) in enumerate(zip(exhibit.series, colours, strict=True)):
+        ink = layout.colours.inks[colour]
         last, lines = names.get(number, (-1, []))
-        texts = [
-            chart.label(i, [clean(text)], tinted, "t" if side > 0 else "b", value=series.values[i])
-            for i, text in enumerate(series.texts)
-            if (side := sides.get((number, i))) and i != last
-        ]
+        labels = {
+            i: _value_label(series, i, side, layout.style(size, ink, bold=series.is_marked(i)))
+            for i in range(last)
+            if (side := sides.get((number, i)))
+        }
         if lines:
             shift = (count - 1 - last) * slot + 2, levels[number] - ends[number]
-            texts.append(chart.label(last, lines, replace(named, colour=ink), "r", shift))
-        opening, values = chart.series(series.name, series.values)
-        looks = line(colour, 2.25), marker(colour, 6), labels(texts, small)
-        data = C.cat(copy.deepcopy(waves)), C.val(values)
-        drawn.append(C.ser(*opening, *looks, *data, *settings(smooth=0)))
-    chart.draw(
-        "lineChart",
-        [*settings(grouping="standard", varyColors=0), *drawn, *settings(marker=1)],
-        Axis("b", ticks, colour=layout.colours.tones["muted"]).xml(1),
-        Axis("l", soft, scale, colour=layout.colours.tones["muted"]).xml(2),
-        paint(None),
-    )
-    caption.draw(canvas, body)
-    canvas.chart(exhibit.headline, frame, chart)
+            labels[last] = PointLabel(lines, named._replace(colour=ink), "r", shift)
+        whiskers = zip(series.values, line_whiskers(series, scale), strict=False)
+        traces.append(
+            Trace(
+                series.name,
+                series.values,
+                line=Stroke(colour, 3.25 if series.focus else 2.25),
+                marker=Marker(colour, 6),
+                markers={
+                    i: Marker(colour, 11, "diamond") for i in range(count) if series.is_marked(i)
+                },
+                labels=labels,
+                whiskers={
+                    index: (value - pair[0], pair[1] - value)
+                    for index, (value, pair) in enumerate(whiskers)
+                    if pair and value is not None
+                },
+                whisker=Stroke(colour._replace(opacity=WHISKER_TINT), 1),
+            )
+        )
+    muted = layout.colours.tones["muted"]
+    across_axis = ChartAxis(ticks, colour=muted)
+    upright = ChartAxis(layout.style(11, layout.colours.soft_ink), scale, colour=muted)
+    waves = exhibit.categories
+    return [
+        above,
+        ChartShape("lines", exhibit.headline, frame, plot, "", waves, traces, across_axis, upright),
+    ]

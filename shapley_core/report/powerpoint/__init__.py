@@ -1,0 +1,1 @@
+"""PowerPoint files: reading a template's design, and writing slides into it."""
