@@ -39,6 +39,11 @@ class Bar:
     theme: str | None = None
     """Consecutive bars of one theme stand together under this heading, such as "Price: 31%"."""
 
+    @property
+    def is_level(self) -> bool:
+        """Whether, as a waterfall's step, it starts from zero."""
+        return self.tone in ("total", "focus")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Bars(Exhibit):
@@ -54,7 +59,7 @@ class Bars(Exhibit):
 
 @dataclass(frozen=True, kw_only=True)
 class Waterfall(Exhibit):
-    """Each step starts where the last one ended; a step of tone "total" starts from zero.
+    """Each step starts where the last one ended; a "total" or "focus" step starts from zero.
 
     From one level to another: a total, signed steps, and a total. Any of them may be negative.
     """
@@ -65,7 +70,7 @@ class Waterfall(Exhibit):
     @property
     def between_levels(self) -> bool:
         """Whether it opens and closes on a total, as from last wave's NPS to this wave's."""
-        return len(self.steps) > 1 and self.steps[0].tone == self.steps[-1].tone == "total"
+        return len(self.steps) > 1 and self.steps[0].is_level and self.steps[-1].is_level
 
 
 @dataclass(frozen=True)
@@ -104,6 +109,8 @@ class Series:
     marked: tuple[bool, ...] = ()
     """One per category, or none: a line's points that moved by more than chance."""
     focus: bool = False
+    faint: bool = False
+    """In grey, as the background to the others."""
 
     def interval(self, index: int) -> Interval | None:
         return self.intervals[index] if self.intervals else None
@@ -165,6 +172,8 @@ class Cell:
     heat: float | None = None
     """How strongly to shade it, from 0 to 1."""
     strong: bool = False
+    faint: bool = False
+    """In softer ink, as for a low base."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,7 +6,6 @@ from shapley_core.report.exhibit import Bars, SeriesChart, Waterfall
 from shapley_core.report.figures.parts import (
     BARE,
     FONT,
-    NARROWEST,
     SMALL,
     Json,
     caption_above,
@@ -25,9 +24,12 @@ from shapley_core.report.layout.geometry import (
     measure_of,
     rows_of,
     series_colours,
+    text_rooms,
     with_headings,
 )
 from shapley_core.report.layout.palette import Palette
+
+_WIDEST_TEXT = 170
 
 
 def bar_figure(
@@ -37,7 +39,7 @@ def bar_figure(
     rows = with_headings(rows_of(exhibit))
     count = lanes(exhibit)
     fonts = [FONT.bold if row.strong else FONT for row in rows]
-    labels = [font.wrap(row.label, 270) for font, row in zip(fonts, rows, strict=True)]
+    labels = [font.wrap(row.label, 250) for font, row in zip(fonts, rows, strict=True)]
     left = 14 + max((f.width(*lines) for f, lines in zip(fonts, labels, strict=True)), default=0)
     thick = 15 if count > 1 else 28 if len(rows) < 7 else 20 if len(rows) < 25 else 16
     least = count * thick + (14 if count > 1 else thick / 2)
@@ -49,9 +51,10 @@ def bar_figure(
     middles = [
         (a + b) / 2 + 5 * row.heading for row, (a, b) in zip(rows, pairwise(edges), strict=True)
     ]
-    room = NARROWEST - left - 4
     value_font = SMALL if count > 1 else FONT
-    scale = bar_scale(rows, value_font.bold, room)
+    # The texts' room is in the margins, which keep their width on a narrow screen.
+    scale = bar_scale(rows)
+    before, after = (min(room, _WIDEST_TEXT) for room in text_rooms(rows, value_font.bold))
     drawn = [
         (row.label, mark, middle + (mark.series - (count - 1) / 2) * thick * (count > 1))
         for row, middle in zip(rows, middles, strict=True)
@@ -59,7 +62,7 @@ def bar_figure(
     ]
     series = exhibit.series if isinstance(exhibit, SeriesChart) else ()
     grouped = isinstance(exhibit, SeriesChart) and exhibit.form == "grouped"
-    fills = series_colours(series, palette.series, palette.tones["focus"])
+    fills = series_colours(series, palette.series, palette.tones)
 
     def colour(mark: Mark) -> str:
         return fills[mark.series] if grouped else palette.tones[mark.bar.tone]
@@ -102,19 +105,18 @@ def bar_figure(
             for (_, mark, y), (_, _, below) in pairwise(drawn)
         ]
     traces += [strokes(guides, palette.tones["muted"]), strokes(whiskers, palette.ink, 1.2)]
-    places = [mark.text_place(scale) for _, mark, _ in drawn]
     traces.append(
         {
             "type": "scatter",
             "mode": "markers+text",
-            "marker": {"size": 6, "opacity": 0},
-            "x": [x for x, _ in places],
+            "marker": {"size": 20 if any(mark.in_column for _, mark, _ in drawn) else 6, "opacity": 0},
+            "x": [mark.text_at(scale) for _, mark, _ in drawn],
             "y": [y for _, _, y in drawn],
             "text": [
-                inert(value_font.wrap(mark.bar.text, room), bold=count == 1) for _, mark, _ in drawn
+                inert(value_font.wrap(mark.bar.text, _WIDEST_TEXT - 20), bold=count == 1) for _, mark, _ in drawn
             ],
             "textposition": [
-                "middle left" if leftward else "middle right" for _, leftward in places
+                "middle left" if m.leftward else "middle right" for _, m, _ in drawn
             ],
             "textfont": {"size": value_font.size, "color": palette.ink},
             "cliponaxis": False,
@@ -122,18 +124,20 @@ def bar_figure(
         }
     )
 
+    spare = 0.005 * (scale.high - scale.low)
     keyed = [(mark.bar.label, colour(mark)) for mark in rows[0].marks] if series and rows else []
-    caption, top = caption_above(measure_of(exhibit), keyed, room, palette)
+    caption, top = caption_above(measure_of(exhibit), keyed, left + before, palette)
     return traces, {
         "height": round(top + edges[-1] + 10),
-        "margin": {"l": left, "r": 4, "t": top, "b": 10, "pad": 8, "autoexpand": False},
+        "margin": {"l": left + before, "r": after + 4, "t": top, "b": 10, "pad": 8, "autoexpand": False},
         "barmode": "overlay",
         "annotations": caption,
-        "xaxis": BARE | {"visible": False, "range": [scale.low, scale.high]},
+        "xaxis": BARE | {"visible": False, "range": [scale.low - spare, scale.high + spare]},
         "yaxis": BARE
         | {
             "range": [edges[-1], 0],
             "tickvals": middles,
+            "ticklabelstandoff": round(before),
             "ticktext": [
                 inert(lines, bold=row.strong) for row, lines in zip(rows, labels, strict=True)
             ],

@@ -36,14 +36,15 @@ def line_figure(exhibit: SeriesChart, palette: Palette) -> tuple[list[Json], Jso
     sides = line_values(exhibit, scale, SMALL, width, height)
     ends = [exhibit.series[number].values[last] or 0.0 for number, (last, _) in names.items()]
     levels = spread([scale.fraction(end) * height for end in ends], heights, height)
-    notes, top = caption_above(exhibit.measure, [], width, palette)
-    colours = series_colours(exhibit.series, palette.series, palette.tones["focus"])
+    notes, top = caption_above(exhibit.measure, [], 48, palette)
+    colours = series_colours(exhibit.series, palette.series, palette.tones)
     top += tall(1, SMALL)
     notes[0]["yshift"] += tall(1, SMALL)
     traces = []
     for (number, (last, lines)), end, level in zip(names.items(), ends, levels, strict=True):
         series, colour = exhibit.series[number], colours[number]
-        ink, y = blend(colour, palette.ink, 0.25), scale.value(level / height)
+        ink = palette.soft_ink if series.faint else blend(colour, palette.ink, 0.25)
+        y = scale.value(level / height)
         leader = strokes([(last, end, count - 0.5, y)], blend(palette.paper, colour, 0.5))
         line = {
             "type": "scatter",

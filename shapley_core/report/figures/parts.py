@@ -12,7 +12,9 @@ from shapley_core.report.layout.text import Font
 Json = dict[str, Any]
 
 NARROWEST = 640
-FONT, SMALL = Font(13, 1.02), Font(12, 1.02)
+FONT, SMALL = Font(13, 1.14), Font(12, 1.14)
+"""As wide as DejaVu Sans, which stands in where there is no Arial."""
+_CAPTION_ROOM = 410
 _PLOTLY_LINE = 1.3
 BARE = {"showgrid": False, "zeroline": False, "fixedrange": True}
 
@@ -66,9 +68,10 @@ def ticked_axis(scale: AxisScale, values: Iterable[float], palette: Palette) -> 
 
 
 def caption_above(
-    measure: str, legend: list[tuple[str, str]], room: float, palette: Palette, swatch: str = "■"
+    measure: str, legend: list[tuple[str, str]], margin: float, palette: Palette, swatch: str = "■"
 ) -> tuple[list[Json], float]:
-    """The measure and the series' colours above the plot, and the margin that they take."""
+    """The measure and the series' colours, from the figure's left edge, and their height."""
+    room = _CAPTION_ROOM
     lines, used = [inert([line]) for line in SMALL.wrap(measure, room)], room
     for name, colour in legend:
         first, *rest = SMALL.wrap(name, room - 30)
@@ -80,6 +83,6 @@ def caption_above(
         lines[-1] += entry
         lines += [inert([line]) for line in rest]
         used += room if rest else wide
-    where = {"xref": "paper", "yref": "paper", "yanchor": "bottom", "yshift": 6}
+    where = {"xref": "paper", "yref": "paper", "yanchor": "bottom", "yshift": 6, "xshift": 2 - margin}
     note = annotation("<br>".join(lines), 0, 1, palette.soft_ink, SMALL, **where)
     return [note], tall(len(lines), SMALL) + 14

@@ -6,7 +6,6 @@ from shapley_core.report.exhibit import Rivals, Tone
 from shapley_core.report.figures.parts import (
     BARE,
     FONT,
-    NARROWEST,
     SMALL,
     Json,
     annotation,
@@ -32,9 +31,9 @@ _COLUMN, _BETWEEN = 96, 12
 def rival_figure(exhibit: Rivals, palette: Palette) -> tuple[list[Json], Json]:
     """The vertical axis counts pixels, so each row is as tall as its own label needs."""
     rows, bold = exhibit.rows, FONT.bold
-    labels = [FONT.wrap(row.label, 200) for row in rows]
+    labels = [FONT.wrap(row.label, 190) for row in rows]
     figures = [[bold.wrap(text, _COLUMN) for text in figures_of(row)] for row in rows]
-    headings = [SMALL.bold.wrap(name, 0.8 * _COLUMN) for name in figure_headings(exhibit)]
+    headings = [SMALL.bold.wrap(name, _COLUMN) for name in figure_headings(exhibit)]
     widths = [
         _BETWEEN + max([SMALL.bold.width(*lines), *(bold.width(*own[n]) for own in figures)])
         for n, lines in enumerate(headings)
@@ -80,7 +79,7 @@ def rival_figure(exhibit: Rivals, palette: Palette) -> tuple[list[Json], Json]:
         dots(exhibit.focus, [row.focus for row in rows], "focus", 14),
     ]
     legend = [(name, palette.tones[tone]) for name, tone in rival_legend(exhibit)]
-    notes, top = caption_above(exhibit.measure, legend, NARROWEST - left - right, palette, "●")
+    notes, top = caption_above(exhibit.measure, legend, left, palette, "●")
     for column, (heading, width) in enumerate(zip(headings, widths, strict=True)):
         shift = _BETWEEN + sum(widths[:column]) + width / 2
         place = {"xref": "paper", "xanchor": "center", "align": "center", "xshift": shift}
@@ -91,7 +90,9 @@ def rival_figure(exhibit: Rivals, palette: Palette) -> tuple[list[Json], Json]:
             ink = palette.tones[GAP_TONES[row.verdict]] if real else palette.ink
             text = inert(own[column], bold=real or column == 0)
             notes.append(annotation(text, 1, y, ink, FONT, **place))
-    top = max(top, tall(max(map(len, headings)), SMALL) + 8)
+    lift = tall(max(map(len, headings)), SMALL)
+    notes[0]["yshift"] += lift
+    top += lift
     return traces, {
         "height": round(top + max(edges[-1], 10) + 30),
         "margin": {"l": left, "r": right, "t": top, "b": 30, "autoexpand": False},

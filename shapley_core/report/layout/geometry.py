@@ -1,7 +1,7 @@
 """Where bars start and end, and what the axes span: the same on a screen and on a slide."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import cycle
 from typing import TypeVar
@@ -15,7 +15,7 @@ SEE_THROUGH = 0.55
 """The opacity of a bar that covers another."""
 GAP = 5.0
 """Between a mark and its label."""
-_COLUMN_GAP = 16.0
+_COLUMN_GAP = 12.0
 """Between a column of texts and the nearest whisker."""
 
 
@@ -49,11 +49,9 @@ class Mark:
         ends = (self.start, self.end, *(self.whisker or ()))
         return min(ends), max(ends)
 
-    def text_place(self, scale: "AxisScale") -> tuple[float, bool]:
-        """Where on the axis its text begins, and whether it runs leftward from there."""
-        if self.in_column:
-            return (scale.low if self.leftward else scale.high), not self.leftward
-        return self.extent[not self.leftward], self.leftward
+    def text_at(self, scale: "AxisScale") -> float:
+        """Where on the axis its text stands: past the bar, or at an end of the axis."""
+        return ((scale.low, scale.high) if self.in_column else self.extent)[not self.leftward]
 
 
 @dataclass(frozen=True)
@@ -65,14 +63,14 @@ class Row:
 
     @property
     def strong(self) -> bool:
-        return self.heading or any(mark.bar.tone == "total" for mark in self.marks)
+        return self.heading or any(mark.bar.is_level for mark in self.marks)
 
 
 def spans(steps: Iterable[Bar]) -> list[tuple[float, float]]:
     """The start and end of each step of a waterfall."""
     result, end = [], 0.0
     for step in steps:
-        start = 0.0 if step.tone == "total" else end
+        start = 0.0 if step.is_level else end
         end = start + step.value
         result.append((start, end))
     return result
@@ -115,7 +113,7 @@ def rows_of(exhibit: Bars | Waterfall | SeriesChart) -> list[Row]:
     else:
         bars, start = exhibit.steps, baseline(exhibit)
         places = [
-            (start, span[1]) if step.tone == "total" else span
+            (start, span[1]) if step.is_level else span
             for step, span in zip(bars, spans(bars), strict=True)
         ]
     in_column = any(bar.interval for bar in bars)
@@ -126,10 +124,10 @@ def rows_of(exhibit: Bars | Waterfall | SeriesChart) -> list[Row]:
     return [Row(mark.bar.label, (mark,), theme=mark.bar.theme) for mark in marks]
 
 
-def series_colours(series: Iterable[Series], colours: Sequence[Hue], focus: Hue) -> list[Hue]:
-    """The focus takes its own colour, and the others take `colours` in turn."""
+def series_colours(series: Iterable[Series], colours: Sequence[Hue], tones: Mapping[Tone, Hue]) -> list[Hue]:
+    """The focus and faint series take their own colours, and the others take `colours` in turn."""
     turns = cycle(colours)
-    return [focus if one.focus else next(turns) for one in series]
+    return [tones["focus"] if one.focus else tones["muted"] if one.faint else next(turns) for one in series]
 
 
 def with_headings(rows: Iterable[Row]) -> list[Row]:
@@ -211,21 +209,20 @@ class AxisScale:
         return [round(self.low + index * self.step, 12) + 0.0 for index in range(count + 1)]
 
 
-def bar_scale(rows: Iterable[Row], font: Font, width: float) -> AxisScale:
-    """An axis of this width that holds every bar and the text beside it."""
-    marks = [mark for row in rows for mark in row.marks]
-    ends = [end for mark in marks for end in mark.extent] or [0.0]
+def bar_scale(rows: Iterable[Row]) -> AxisScale:
+    """An axis that just holds every bar and whisker."""
+    ends = [end for row in rows for mark in row.marks for end in mark.extent] or [0.0]
     low, high = min(ends), max(ends)
+    return AxisScale(low, high if high > low else low + 1)
 
+
+def text_rooms(rows: Iterable[Row], font: Font) -> tuple[float, float]:
+    """The width that the bars' texts need to the left of that axis, and to its right."""
+    marks = [mark for row in rows for mark in row.marks]
     gap = 2 * GAP + _COLUMN_GAP * any(mark.in_column for mark in marks)
-
-    def room(leftward: bool) -> float:
-        texts = [mark.bar.text for mark in marks if mark.leftward == leftward]
-        return min((font.width(*texts) + gap) / width, 0.45) if texts else 0.0
-
-    span = ((high - low) or 1.0) / (1 - room(True) - room(False))
-    low -= span * room(True)
-    return AxisScale(low, low + span)
+    sides = ([mark.bar.text for mark in marks if mark.leftward == left] for left in (True, False))
+    left, right = (font.width(*texts) + gap if texts else 0.0 for texts in sides)
+    return left, right
 
 
 def round_scale(values: Sequence[float], margin: float, ticks: int = 8) -> AxisScale:

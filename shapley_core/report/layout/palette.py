@@ -34,11 +34,11 @@ LIGHT = Palette(
     tones={
         "main": "#1F6F8B",
         "negative": "#C8553D",
-        "muted": "#B7C3CA",
-        "total": "#16394A",
+        "muted": "#B7BEC5",
+        "total": "#113D4C",
         "focus": "#D9952B",
     },
-    series=("#1F6F8B", "#D9952B", "#4E9A6B", "#7B5EA7", "#C8553D", "#58A9C9", "#16394A", "#8A969D"),
+    series=("#1F6F8B", "#4E9A6B", "#7B5EA7", "#58A9C9", "#C8553D", "#113D4C", "#702E20", "#9ACCAD"),
 )
 DARK = Palette(
     paper="#11181D",
@@ -52,7 +52,7 @@ DARK = Palette(
         "total": "#B5D6E3",
         "focus": "#E8B04F",
     },
-    series=("#3F9FC0", "#E8B04F", "#6DBE8C", "#A88BD6", "#E5795F", "#9AD5EB", "#E8EEF1", "#8A969D"),
+    series=("#3F9FC0", "#6DBE8C", "#A88BD6", "#9AD5EB", "#E5795F", "#FFFFFF", "#A8543F", "#3E7D57"),
 )
 
 
@@ -82,7 +82,7 @@ def contrast(first: str, second: str) -> float:
 
 
 def difference(first: str, second: str) -> float:
-    """How unlike two colours look (distance in Oklab): 0.02 is just visible, black to white is 1."""
+    """How unlike two colours look, in Oklab: 0.02 is just visible, and black to white is 1."""
     return math.dist(_oklab(first), _oklab(second))
 
 

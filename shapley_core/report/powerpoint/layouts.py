@@ -28,11 +28,10 @@ from shapley_core.report.slides.design import (
     TemplateDesign,
 )
 from shapley_core.report.slides.shapes import CLEARANCE, Align, Anchor, Area
+from shapley_core.survey import language
 
 FOOTERS = ("dt", "ftr", "sldNum")
 _TITLES = ("title", "ctrTitle")
-_PROMPTS = ("footer", "presentation title", "fußzeile", "pied de page")
-"""A footer with any of these still holds PowerPoint's words that ask for one."""
 _ALIGNS: dict[str, Align] = {"ctr": "ctr", "r": "r"}
 _ANCHORS: dict[str, Anchor] = {"ctr": "ctr", "b": "b"}
 # How wide common typefaces run against Arial, with a little to spare. Others count as wide.
@@ -261,7 +260,7 @@ class _LayoutSource:
                 for number in find(paragraph, "a:fld[@type='slidenum']/a:t"):
                     number.text = SLIDE_NUMBER
             text = "".join(run for found in paragraphs for run in find(found, ".//a:t/text()"))
-            asks = kind_of(shape) == "ftr" and any(words in text.lower() for words in _PROMPTS)
+            asks = kind_of(shape) == "ftr" and language.says("footer_prompt", text)
             if text.strip() and kind_of(shape) != "dt" and not asks:
                 markup = "".join(map(markup_of, paragraphs))
                 yield Footer(shape.name, self._slot(shape, theme, []), text, markup)

@@ -1,7 +1,7 @@
 """Slides as SVG pictures, drawn from the same records that the deck is written from."""
 
 from collections.abc import Iterator
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 
 from shapley_core.report.exhibit import Exhibit
 from shapley_core.report.layout.text import Font
@@ -50,7 +50,7 @@ def _picture(slide: Slide) -> str:
         *(_shape(shape, pen) for shape in slide.shapes),
         xmlns="http://www.w3.org/2000/svg",
         viewBox=f"0 0 {layout.page.width:g} {layout.page.height:g}",
-        **{"font-family": families(layout.family), "xml:space": "preserve"},
+        **{"font-family": families(layout.family)},
     )
     return str(picture)
 
@@ -92,14 +92,14 @@ def _text_box(text: TextBox, pen: Pen) -> Iterator[Xml]:
     top = area.top + _PART[text.anchor] * (area.height - len(lines) * font.line)
     inked = [index for index, (letter, _) in enumerate(letters) if letter != " "]
     counts = [0, *accumulate(len(line) - line.count(" ") for line in lines)]
-    for number, (start, stop) in enumerate(zip(counts, counts[1:], strict=False)):
+    for number, (start, stop) in enumerate(pairwise(counts)):
         own = letters[inked[start] : inked[stop - 1] + 1] if stop > start else []
         spans = (
             SVG.tspan("".join(letter for letter, _ in run), **pen.lettering(style))
             for style, run in groupby(own, lambda pair: pair[1])
         )
         y = top + (number + 0.5) * font.line + BASELINE * font.size
-        yield SVG.text(*spans, **lengths(x=area.left, y=y), **{"font-size": f"{font.size:g}"})
+        yield SVG.text(*spans, **lengths(x=area.left, y=y), **{"font-size": f"{font.size:g}", "xml:space": "preserve"})
 
 
 def _table(table: TableShape, pen: Pen) -> Iterator[Xml]:

@@ -22,6 +22,8 @@ from shapley_core.report.layout.geometry import (
     measure_of,
     rows_of,
     series_colours,
+    text_rooms,
+    AxisScale,
     with_headings,
 )
 from shapley_core.report.layout.text import clean
@@ -89,7 +91,7 @@ def _stack(mark: Mark) -> tuple[float, float, float]:
         return 0.0, mark.end, mark.start
     near, far = sorted((mark.start, mark.end), key=abs)
     # A step's own value has none of the rounding error of a difference.
-    size = abs(far - near) if mark.bar.tone == "total" else abs(mark.bar.value)
+    size = abs(far - near) if mark.bar.is_level else abs(mark.bar.value)
     return near, math.copysign(size, far), 0.0
 
 
@@ -138,8 +140,16 @@ class _BarPlan:
         )
         self.top = self.caption.area.bottom
         self.height = body.bottom - self.top - 2 * _MARGIN
-        self.scale = bar_scale(self.rows, self.values.font, body.right - self.split - 2 * _MARGIN)
+        self.width = body.right - self.split - 2 * _MARGIN
+        self.scale = self._scale()
         self.pages = self._pages()
+
+    def _scale(self) -> AxisScale:
+        """The bars' axis, made longer to hold their texts."""
+        bars, rooms = bar_scale(self.rows), text_rooms(self.rows, self.values.font)
+        left, right = (min(room / self.width, 0.45) for room in rooms)
+        span = (bars.high - bars.low) / (1 - left - right)
+        return AxisScale(bars.low - span * left, bars.low + span * (1 - left))
 
     def _style(self, row: Row) -> TextStyle:
         return self.strong if row.strong else self.plain
@@ -151,7 +161,7 @@ class _BarPlan:
             return [tones["main"]]
         if self.exhibit.form == "diverging":
             return [tones["negative"], tones["main"]]
-        return series_colours(self.series, self.colours.series, tones["focus"])
+        return series_colours(self.series, self.colours.series, tones)
 
     def _need(self, page: Sequence[Row]) -> float:
         """A chart's rows are all as tall as the tallest."""
@@ -235,11 +245,12 @@ class _BarPlan:
         """The text of a bar that is drawn from `base`, moved from where PowerPoint would put it."""
 
         def x(value: float) -> float:
-            return self.scale.fraction(value) * (self.body.right - self.split - 2 * _MARGIN)
+            return self.scale.fraction(value) * self.width
 
         text, outward = clean(mark.bar.text), -1 if length < 0 else 1
         wide = self.values.font.width(text)
-        place, leftward = mark.text_place(self.scale)
+        # A text at an end of the axis runs inward from it.
+        place, leftward = mark.text_at(self.scale), mark.leftward != mark.in_column
         wanted = x(place) + (-1 if leftward else 1) * (LABEL_INSET + wide / 2)
         position: Position
         if mark.in_column:

@@ -93,20 +93,22 @@ def choose_colours(scheme: Mapping[str, str], paper: str) -> Colours:
         if contrast(resolve(ink, scheme), blend(paper, shaded, 0.06 * tenths)) >= 4.5
     )
     softer = (0.3 if on_light else -0.2) if strength(ink) > 10 else 0
+    soft_ink = Colour(ink.name, softer, saturation=0.4 if softer else 1)
+    muted = Colour(ink.name, 0.7 if on_light else -0.55, saturation=0.4)
     return Colours(
         scheme=scheme,
         ink=ink,
-        soft_ink=Colour(ink.name, softer, saturation=0.4 if softer else 1),
+        soft_ink=soft_ink,
         rule=Colour(min(neutrals, key=strength).name, -0.15 if on_light else 0.22, saturation=0.4),
         accent_ink=main if strength(main) >= 3 else ink,
         tones={
             "main": main,
             "negative": negative,
-            "muted": ink._replace(opacity=0.28),
+            "muted": muted,
             "total": total,
             "focus": focus,
         },
         series=tuple(series),
-        inks={colour: readable(colour) for colour in (*series, negative, focus)},
+        inks={colour: readable(colour) for colour in (*series, negative, focus)} | {muted: soft_ink},
         deepest_heat=next(legible, 0.3),
     )

@@ -55,7 +55,7 @@ def line_pages(exhibit: SeriesChart, layout: SlideLayout, body: Area) -> list[li
         whole = small.width(*" ".join(names).split()) <= slot
         return whole and all(len(small.wrap(name, slot)) <= 4 for name in names)
 
-    colours = series_colours(exhibit.series, layout.colours.series, layout.colours.tones["focus"])
+    colours = series_colours(exhibit.series, layout.colours.series, layout.colours.tones)
     scale, pages = line_scale(exhibit), []
     for lines in paginate(len(tall), lambda part: sum(tall[i] for i in part) <= 0.72 * body.height):
         for waves in paginate(len(exhibit.categories), readable):

@@ -91,6 +91,7 @@ def _column_groups(table: Table) -> list[list[int]]:
 
 def _table_at(table: Table, layout: SlideLayout, body: Area, size: float) -> list[Page]:
     colours, plain, bold = layout.colours, layout.style(size), layout.style(size, bold=True)
+    faint = layout.style(size, colours.soft_ink)
     heading = layout.style(size, colours.accent_ink, bold=True)
     columns = [[row[index] for row in table.rows] for index in range(len(table.columns))]
     measured = [
@@ -111,7 +112,8 @@ def _table_at(table: Table, layout: SlideLayout, body: Area, size: float) -> lis
         shade = colours.tones["main"]._replace(opacity=opacity) if opacity else None
         if cell.heat is None and (row == focus_row or column == focus_column):
             shade = tint
-        return GridCell(cell.text, bold if cell.strong else plain, aligns[column], shade)
+        style = bold if cell.strong else faint if cell.faint else plain
+        return GridCell(cell.text, style, aligns[column], shade)
 
     leads, groups = range(min(table.lead_columns, len(columns))), _column_groups(table)
 

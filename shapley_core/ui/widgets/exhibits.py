@@ -8,13 +8,17 @@ import streamlit as st
 
 from shapley_core.report.exhibit import Cell, Exhibit, Statements, Table
 from shapley_core.report.figures import figure
-from shapley_core.report.layout.palette import LIGHT, heat_opacity
-from shapley_core.report.layout.tables import as_table, is_numeric
+from shapley_core.report.layout.palette import FOCUS_TINT, LIGHT, heat_opacity
+from shapley_core.report.layout.tables import as_table, focus_of, is_numeric
 from shapley_core.ui.session import state
 from shapley_core.ui.widgets.text import plain
 
 _IMAGES_JS = Path(__file__).with_name("exhibits_images.js").read_text(encoding="utf-8")
 _LONG_TEXT = 30
+_FOCUS = (
+    f' style="background: color-mix(in srgb, {LIGHT.tones["focus"]} {FOCUS_TINT:.0%},'
+    ' var(--exhibit-paper))"'
+)
 
 
 def show(exhibit: Exhibit, key: str = "") -> None:
@@ -22,6 +26,8 @@ def show(exhibit: Exhibit, key: str = "") -> None:
     name = f"{exhibit.key}-{key}" if key else exhibit.key
     with st.container(key=f"exhibit-{name}", gap="xsmall"):
         st.subheader(plain(exhibit.headline), anchor=False, help=plain(exhibit.how_to_read) or None)
+        if exhibit.caution:
+            st.markdown(plain(exhibit.caution))
         light_figure = None
         if isinstance(exhibit, Table | Statements):
             st.html(table_html(exhibit))
@@ -39,14 +45,18 @@ def table_html(exhibit: Table | Statements) -> str:
     """The exhibit as an HTML table, with every string escaped. Statements have no heading row."""
     table = as_table(exhibit)
     classes = [_column_classes([row[i] for row in table.rows]) for i in range(len(table.columns))]
+    focus_row, focus_column = focus_of(table)
     headings = "".join(
-        f'<th scope="col" class="{kind}">{escape(text)}</th>'
-        for text, kind in zip(table.columns, classes, strict=True)
+        f'<th scope="col" class="{kind}"{_FOCUS * (i == focus_column)}>{escape(text)}</th>'
+        for i, (text, kind) in enumerate(zip(table.columns, classes, strict=True))
     )
     head = f"<thead><tr>{headings}</tr></thead>" if isinstance(exhibit, Table) else ""
     rows = (
-        "".join(_cell(cell, classes[i], names_row=i == 0) for i, cell in enumerate(row))
-        for row in table.rows
+        "".join(
+            _cell(cell, classes[i], names_row=i == 0, focus=n == focus_row or i == focus_column)
+            for i, cell in enumerate(row)
+        )
+        for n, row in enumerate(table.rows)
     )
     body = "".join(f"<tr>{row}</tr>" for row in rows)
     return (
@@ -60,12 +70,14 @@ def _column_classes(cells: list[Cell]) -> str:
     return " ".join(["number"] * is_numeric(cells) + ["long"] * long)
 
 
-def _cell(cell: Cell, classes: str, *, names_row: bool) -> str:
+def _cell(cell: Cell, classes: str, *, names_row: bool, focus: bool) -> str:
     text = f"<strong>{escape(cell.text)}</strong>" if cell.strong else escape(cell.text)
+    text = f'<span style="opacity: 0.65">{text}</span>' if cell.faint else text
+    tint = _FOCUS * (focus and cell.heat is None)
     if names_row:
-        return f'<th scope="row" class="{classes}">{text}</th>'
+        return f'<th scope="row" class="{classes}"{tint}>{text}</th>'
     if not cell.heat:
-        return f'<td class="{classes}">{text}</td>'
+        return f'<td class="{classes}"{tint}>{text}</td>'
     shade = f"color-mix(in srgb, var(--exhibit-accent) {heat_opacity(cell.heat):.0%}, transparent)"
     return f'<td class="{classes}" style="background: {shade}">{text}</td>'
 
@@ -95,6 +107,7 @@ def _image_buttons(exhibit: Exhibit, light_figure: str, name: str) -> None:
         "name": exhibit.name,
         "file": exhibit.key,
         "headline": exhibit.headline,
+        "caution": exhibit.caution,
         "footnote": exhibit.footnote,
         "ink": LIGHT.ink,
         "softInk": LIGHT.soft_ink,

@@ -27,7 +27,7 @@ function wrap(text, font) {
   return lines.map((line) => line.trimEnd());
 }
 
-async function picture({ figure, headline, footnote, ink, softInk }) {
+async function picture({ figure, headline, caution, footnote, ink, softInk }) {
   const { data, layout } = JSON.parse(figure);
   const size = { width: WIDTH - 2 * MARGIN, height: layout.height };
   const source = await Plotly.toImage({ data, layout }, { ...size, format: "svg", imageDataOnly: true });
@@ -43,6 +43,7 @@ async function picture({ figure, headline, footnote, ink, softInk }) {
     }
   };
   write(headline, 21, "bold", ink);
+  write(caution, 14, "normal", ink);
   parts.push(node("g", { transform: `translate(${MARGIN} ${y + 18})` }, ...chart.childNodes));
   y += size.height + 22;
   write(footnote, 12, "normal", softInk);

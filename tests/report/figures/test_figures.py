@@ -18,7 +18,8 @@ def test_bars_come_in_order_from_the_top_and_equal_labels_stay_apart():
     assert list(bars.y) == sorted(set(bars.y))
     assert drawn.layout.yaxis.range[0] > drawn.layout.yaxis.range[1]
     assert (bars.marker.color[0], bars.marker.color[2]) == ("#1F6F8B", "#C8553D")
-    assert list(drawn.data[-1].x) == [bar.interval[1] for bar in ranking.bars]
+    assert set(drawn.data[-1].x) == {0}
+    assert set(drawn.data[-1].textposition) == {"middle left"}
 
 
 def test_waterfall_steps_build_on_each_other():

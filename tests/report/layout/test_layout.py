@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from shapley_core.report.exhibit import Point
-from shapley_core.report.layout.geometry import round_scale
+from shapley_core.report.layout.geometry import round_scale, score_scale
 from shapley_core.report.layout.map_layout import lay_out_map
 from shapley_core.report.layout.text import Font, clean
 from shapley_core.report.layout.trend_layout import spread
-from shapley_core.report.slides.canvas import paginate
+from shapley_core.report.slides.paging import paginate
 from tests.report.samples import exhibits, with_far_points
 
 quick = settings(derandomize=True, max_examples=100, deadline=None)
@@ -18,18 +18,15 @@ quick = settings(derandomize=True, max_examples=100, deadline=None)
 
 def assert_clear(exhibit, width, height):
     plan = lay_out_map(exhibit, Font(10), width, height)
-    boxes = [label.box for label in (*plan.labels, *plan.corners)]
+    boxes = [label.box for label in (*plan.labels.values(), *plan.corners)]
     markers = [(x - 4, y - 4, x + 4, y + 4) for x, y in plan.spots]
     for a, b in (*combinations(boxes, 2), *((a, b) for a in boxes for b in markers)):
         assert a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1]
     assert all(b[0] >= 0 and b[1] >= 0 and b[2] <= width and b[3] <= height for b in boxes)
-    key = dict(plan.key)
-    for number, (point, label) in enumerate(zip(exhibit.points, plan.labels, strict=True), 1):
-        assert (label.lines == (str(number),)) == (number in key)
-        name = key.get(number, "".join(label.lines)).replace(" ", "")
-        name, moved, _ = name.partition("(offthechart")
-        assert name == point.label.replace(" ", "")
-        assert bool(moved) == (plan.drawn[number - 1] != (point.x, point.y))
+    for index, label in plan.labels.items():
+        assert "".join(label.lines).replace(" ", "") == exhibit.points[index].label.replace(" ", "")
+    assert [plan.values_at(spot) for spot in plan.spots] == [approx((p.x, p.y)) for p in exhibit.points]
+    assert all(0 <= x <= width and 0 <= y <= height for x, y in plan.spots)
     return plan
 
 
@@ -44,28 +41,31 @@ def test_no_label_covers_a_label_or_a_point(count, style, seed, size):
     assert_clear(exhibits(count, style, seed)["map"], *size)
 
 
-def test_points_on_one_spot_all_get_a_label():
+def test_of_points_on_one_spot_the_first_get_a_label():
     exhibit = exhibits(45)["map"]
     points = tuple(Point(point.label, 4, 2) for point in exhibit.points)
-    assert_clear(replace(exhibit, points=points, split=(4, 2)), 560, 400)
+    plan = assert_clear(replace(exhibit, points=points, split=(4, 2)), 560, 400)
+    assert set(range(5)) <= set(plan.labels)
 
 
-def test_far_points_do_not_squash_a_crowd():
-    exhibit = with_far_points()
-    plan = assert_clear(exhibit, 790, 310)
-    assert plan.x.high < 50
-    assert plan.y.high < 10
-    assert plan.drawn[2:] == tuple((point.x, point.y) for point in exhibit.points[2:])
-    assert plan.drawn[0] == (30, approx(plan.y.high, rel=0.1))
-    assert plan.drawn[1] == (approx(plan.x.high, rel=0.02), 2)
-    few = replace(exhibit, points=exhibit.points[:12])
-    assert assert_clear(few, 790, 310).drawn[:2] == ((30, 41.5), (82, 2))
+def test_far_points_stand_at_their_true_place_and_are_labelled():
+    assert {0, 1} <= set(assert_clear(with_far_points(), 790, 310).labels)
 
 
-def test_an_ordinary_map_needs_no_key():
-    assert not any(
-        lay_out_map(exhibits(20, seed=s)["map"], Font(10), 790, 310).key for s in range(5)
-    )
+def test_an_ordinary_map_labels_every_point_that_is_named():
+    for seed in range(5):
+        exhibit = exhibits(20, seed=seed)["map"]
+        assert len(assert_clear(exhibit, 790, 310).labels) == 20
+    points = tuple(replace(point, named=n < 6) for n, point in enumerate(exhibit.points))
+    assert list(assert_clear(replace(exhibit, points=points), 790, 310).labels) == list(range(6))
+
+
+@quick
+@given(st.lists(st.floats(0, 100).map(lambda value: round(value, 3)), min_size=1))
+def test_a_percents_axis_holds_its_values_and_never_passes_its_bounds(values):
+    scale = score_scale(values, (0, 100))
+    assert 0 <= scale.low <= min(values) <= max(values) <= scale.high <= 100
+    assert scale.high - scale.low >= 5
 
 
 @quick

@@ -157,31 +157,26 @@ def test_a_line_that_stops_early_says_which_wave_its_value_is_from():
 
 
 @pytest.mark.parametrize(("count", "style"), [(3, "short"), (35, "short"), (45, "long")])
-def test_every_point_on_the_map_is_named_or_in_the_key(count, style):
+def test_a_map_is_one_slide_with_every_point_at_its_place(count, style):
     exhibit = exhibits(count, style)["map"]
     data = deck([exhibit])
-    chart = chart_values(data)[0]
+    (chart,) = chart_values(data)
     assert list(zip(chart.x, chart.series[0][1], strict=True)) == [
         (p.x, p.y) for p in exhibit.points
     ]
-    assert tuple(chart.texts[count:]) == exhibit.corners
-    keys = [shape for slide in slides(data) for shape in slide.shapes if shape.name == "Key"]
-    key = dict(line.split("\t") for shape in keys for line in shape.text.splitlines())
-    assert [key.get(text, text) for text in chart.texts[:count]] == [
-        p.label for p in exhibit.points
-    ]
+    assert tuple(chart.texts[-4:]) == exhibit.corners
+    assert chart.texts[:3] == [point.label for point in exhibit.points[:3]]
     # The x axis lies along the horizontal line, and the y axis along the vertical one.
     crossings = find(charts(slides(data)[0])[0].element, ".//c:crossesAt/@val")
     assert list(map(float, crossings)) == approx(exhibit.split[::-1])
 
 
-def test_a_point_off_the_chart_keeps_its_figures_on_the_slide_and_in_its_data():
+def test_far_points_are_inside_the_maps_axes():
     data = deck([with_far_points()])
-    names = ["Taste (off the chart at 41.5)", "Queues (off the chart at 82.0)"]
-    assert chart_values(data)[0].texts[:2] == names
-    blob = charts(slides(data)[0])[0].part.chart_workbook.xlsx_part.blob
-    rows = list(openpyxl.load_workbook(io.BytesIO(blob)).active.values)
-    assert [row[:3] for row in rows[1:3]] == [("Taste", 30, 41.5), ("Queues", 82, 2)]
+    assert chart_values(data)[0].texts[:2] == ["Taste", "Queues"]
+    right, top = map(float, find(charts(slides(data)[0])[0].element, ".//c:max/@val"))
+    assert right >= 82
+    assert top >= 41.5
 
 
 def test_a_penalty_and_a_reward_that_change_sides_keep_their_own_texts():
