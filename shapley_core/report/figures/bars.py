@@ -109,15 +109,17 @@ def bar_figure(
         {
             "type": "scatter",
             "mode": "markers+text",
-            "marker": {"size": 20 if any(mark.in_column for _, mark, _ in drawn) else 6, "opacity": 0},
+            "marker": {
+                "size": 20 if any(mark.in_column for _, mark, _ in drawn) else 6,
+                "opacity": 0,
+            },
             "x": [mark.text_at(scale) for _, mark, _ in drawn],
             "y": [y for _, _, y in drawn],
             "text": [
-                inert(value_font.wrap(mark.bar.text, _WIDEST_TEXT - 20), bold=count == 1) for _, mark, _ in drawn
+                inert(value_font.wrap(mark.bar.text, _WIDEST_TEXT - 20), bold=count == 1)
+                for _, mark, _ in drawn
             ],
-            "textposition": [
-                "middle left" if m.leftward else "middle right" for _, m, _ in drawn
-            ],
+            "textposition": ["middle left" if m.leftward else "middle right" for _, m, _ in drawn],
             "textfont": {"size": value_font.size, "color": palette.ink},
             "cliponaxis": False,
             "hoverinfo": "skip",
@@ -129,7 +131,14 @@ def bar_figure(
     caption, top = caption_above(measure_of(exhibit), keyed, left + before, palette)
     return traces, {
         "height": round(top + edges[-1] + 10),
-        "margin": {"l": left + before, "r": after + 4, "t": top, "b": 10, "pad": 8, "autoexpand": False},
+        "margin": {
+            "l": left + before,
+            "r": after + 4,
+            "t": top,
+            "b": 10,
+            "pad": 8,
+            "autoexpand": False,
+        },
         "barmode": "overlay",
         "annotations": caption,
         "xaxis": BARE | {"visible": False, "range": [scale.low - spare, scale.high + spare]},

@@ -83,6 +83,12 @@ def caption_above(
         lines[-1] += entry
         lines += [inert([line]) for line in rest]
         used += room if rest else wide
-    where = {"xref": "paper", "yref": "paper", "yanchor": "bottom", "yshift": 6, "xshift": 2 - margin}
+    where = {
+        "xref": "paper",
+        "yref": "paper",
+        "yanchor": "bottom",
+        "yshift": 6,
+        "xshift": 2 - margin,
+    }
     note = annotation("<br>".join(lines), 0, 1, palette.soft_ink, SMALL, **where)
     return [note], tall(len(lines), SMALL) + 14

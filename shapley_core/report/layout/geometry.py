@@ -124,10 +124,15 @@ def rows_of(exhibit: Bars | Waterfall | SeriesChart) -> list[Row]:
     return [Row(mark.bar.label, (mark,), theme=mark.bar.theme) for mark in marks]
 
 
-def series_colours(series: Iterable[Series], colours: Sequence[Hue], tones: Mapping[Tone, Hue]) -> list[Hue]:
+def series_colours(
+    series: Iterable[Series], colours: Sequence[Hue], tones: Mapping[Tone, Hue]
+) -> list[Hue]:
     """The focus and faint series take their own colours, and the others take `colours` in turn."""
     turns = cycle(colours)
-    return [tones["focus"] if one.focus else tones["muted"] if one.faint else next(turns) for one in series]
+    return [
+        tones["focus"] if one.focus else tones["muted"] if one.faint else next(turns)
+        for one in series
+    ]
 
 
 def with_headings(rows: Iterable[Row]) -> list[Row]:

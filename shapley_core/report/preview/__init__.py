@@ -99,7 +99,11 @@ def _text_box(text: TextBox, pen: Pen) -> Iterator[Xml]:
             for style, run in groupby(own, lambda pair: pair[1])
         )
         y = top + (number + 0.5) * font.line + BASELINE * font.size
-        yield SVG.text(*spans, **lengths(x=area.left, y=y), **{"font-size": f"{font.size:g}", "xml:space": "preserve"})
+        yield SVG.text(
+            *spans,
+            **lengths(x=area.left, y=y),
+            **{"font-size": f"{font.size:g}", "xml:space": "preserve"},
+        )
 
 
 def _table(table: TableShape, pen: Pen) -> Iterator[Xml]:

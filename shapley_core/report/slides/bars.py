@@ -14,6 +14,7 @@ from shapley_core.report.exhibit import Bars, Interval, SeriesChart, Waterfall
 from shapley_core.report.layout.geometry import (
     GAP,
     SEE_THROUGH,
+    AxisScale,
     Mark,
     Row,
     bar_scale,
@@ -23,7 +24,6 @@ from shapley_core.report.layout.geometry import (
     rows_of,
     series_colours,
     text_rooms,
-    AxisScale,
     with_headings,
 )
 from shapley_core.report.layout.text import clean

@@ -109,6 +109,7 @@ def choose_colours(scheme: Mapping[str, str], paper: str) -> Colours:
             "focus": focus,
         },
         series=tuple(series),
-        inks={colour: readable(colour) for colour in (*series, negative, focus)} | {muted: soft_ink},
+        inks={colour: readable(colour) for colour in (*series, negative, focus)}
+        | {muted: soft_ink},
         deepest_heat=next(legible, 0.3),
     )

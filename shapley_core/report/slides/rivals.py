@@ -55,7 +55,10 @@ class _RivalPlan:
         label_room = min(plain.width(*(row.label for row in exhibit.rows)), share * body.width)
         columns = zip(*map(figures_of, exhibit.rows), strict=True)
         rooms = [
-            min(max(bold.width(*texts), heading.word_room(name), min(heading.width(name), 80)), 0.16 * body.width)
+            min(
+                max(bold.width(*texts), heading.word_room(name), min(heading.width(name), 80)),
+                0.16 * body.width,
+            )
             for name, texts in zip(figure_headings(exhibit), columns, strict=True)
         ]
         self.label_width, self.widths = label_room + _AROUND, [room + _AROUND for room in rooms]

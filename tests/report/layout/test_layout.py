@@ -25,7 +25,9 @@ def assert_clear(exhibit, width, height):
     assert all(b[0] >= 0 and b[1] >= 0 and b[2] <= width and b[3] <= height for b in boxes)
     for index, label in plan.labels.items():
         assert "".join(label.lines).replace(" ", "") == exhibit.points[index].label.replace(" ", "")
-    assert [plan.values_at(spot) for spot in plan.spots] == [approx((p.x, p.y)) for p in exhibit.points]
+    assert [plan.values_at(spot) for spot in plan.spots] == [
+        approx((p.x, p.y)) for p in exhibit.points
+    ]
     assert all(0 <= x <= width and 0 <= y <= height for x, y in plan.spots)
     return plan
 
