@@ -4,7 +4,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from tests.browser.harness import go_to, settle
-from tests.browser.picker_moves import drop, heading, held, place, place_battery, row
+from tests.browser.picker_moves import drop, heading, held, row
 
 MARKUP = "![x](http://127.0.0.1:9/x.png) <svg onload=x> :smile: www.example.invalid"
 RATINGS = pd.DataFrame(
@@ -49,22 +49,20 @@ def test_a_battery_is_averaged_into_the_outcome(page):
     drop(heading(page, "Engagement"), "Items to average")
     page.get_by_label("Name of the new column").fill("Index")
     click(page, "Add the average")
-    expect(page.get_by_text("Index: average of 4 items")).to_be_visible()
+    expect(page.get_by_text("Index: average of 4 items", exact=True)).to_be_visible()
     go_to(page, "Drivers")
     assert held(page, "Outcome") == ["Index"]
 
 
-def test_a_brand_grid_is_stacked_and_unstacked(page):
+def test_the_questions_follow_a_stacked_grid(page):
     click(page, "Coffee brand tracker, wave 1")
-    click(page, "Stack the grid")
-    expect(page.get_by_text("Stacked: 1,500 people")).to_be_visible()
+    go_to(page, "Data")
+    expect(page.locator(".entry .wording").get_by_text("Brand", exact=True)).to_be_visible()
     go_to(page, "Drivers")
-    place(page, "Brand", "Drivers")
-    place_battery(page, "Brand attributes", "Drivers")
-    assert len(held(page, "Drivers")) == 36
-    settle(page)
+    assert held(page, "Drivers")
     go_to(page, "Data")
     click(page, "Unstack")
+    expect(page.locator(".entry .wording").get_by_text("Brand", exact=True)).to_have_count(0)
     go_to(page, "Drivers")
     assert held(page, "Drivers") == []
 

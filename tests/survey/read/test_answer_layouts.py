@@ -42,6 +42,12 @@ def test_a_column_for_each_answer_is_rejoined(scale, entry, with_id):
         assert "15 columns that each held one answer became 3 questions." in survey.notes
 
 
+def test_the_second_header_row_is_no_respondent_when_an_answer_comes_first():
+    rows = [["Region", "Where?", "", "Why?"], ["Response", "Shop", "Web", "Open-Ended Response"]]
+    rows += [["North", "Shop", "Web" * (i % 2), f"Reason {i}"] for i in range(20)]
+    assert from_text(as_csv(rows)).n_rows == 20
+
+
 def test_a_first_respondent_under_blank_names_is_not_a_header():
     rows = [["a", "", "", "b"], *([i % 5, 1 + i % 3, 1 + i % 4, i] for i in range(20))]
     assert from_text(as_csv(rows)).n_rows == 20

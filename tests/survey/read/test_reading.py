@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from shapley_core.common import limits
-from shapley_core.errors import ChoiceError, FileError, LimitError, ShapleyError
+from shapley_core.errors import ChoiceError, DataError, FileError, LimitError
 from shapley_core.survey import find_grid, read_survey
 from tests.survey.support import AGREE, FILES, NAN, assert_scores, column_of, from_text
 
@@ -225,20 +225,19 @@ def test_each_format_is_checked_against_the_limits(monkeypatch, limit, file):
         read_survey(FILES / file)
 
 
-def use_everything(source):
-    with contextlib.suppress(ShapleyError):
-        survey = read_survey(source)
-        find_grid(survey)
-        for column in map(survey.__getitem__, survey.names):
-            group, labels = column.groups()
-            assert len(group) == survey.n_rows
-            assert set(group.tolist()) - {-1} == set(range(len(labels)))
-            assert sum(answer.count for answer in column.answers()) <= survey.n_rows
-            assert all(note.startswith(column.name) for note in column.notes)
-            with contextlib.suppress(ShapleyError):
-                assert len(column.dates() if column.kind == "date" else column.scores()) == len(
-                    group
-                )
+def use_everything(survey):
+    find_grid(survey)
+    for column in map(survey.__getitem__, survey.names):
+        group, labels = column.groups()
+        assert len(group) == survey.n_rows
+        assert set(group.tolist()) - {-1} == set(range(len(labels)))
+        assert sum(answer.count for answer in column.answers()) <= survey.n_rows
+        assert all(note.startswith(column.name) for note in column.notes)
+        if column.kind in ("scale", "number", "binary"):
+            assert len(column.scores()) == survey.n_rows
+        elif column.kind == "date":
+            with contextlib.suppress(DataError):  # 1/2/2026 could be January or February
+                assert len(column.dates()) == survey.n_rows
 
 
 CELLS = st.one_of(
@@ -252,8 +251,27 @@ CELLS = st.one_of(
 @given(st.lists(st.lists(CELLS, max_size=4), max_size=8))
 @settings(derandomize=True, max_examples=100, deadline=None)
 def test_any_table_is_read_or_refused(rows):
-    use_everything(io.BytesIO(as_csv(rows, escapechar="\\").encode(errors="replace")))
-    use_everything(pd.DataFrame([[*row, *[None] * 4][:4] for row in rows]))
+    sources = (
+        io.BytesIO(as_csv(rows, escapechar="\\").encode(errors="replace")),
+        pd.DataFrame([[*row, *[None] * 4][:4] for row in rows]),
+    )
+    for source in sources:
+        with contextlib.suppress(FileError):
+            use_everything(read_survey(source))
+
+
+@given(st.lists(st.lists(CELLS, min_size=3, max_size=3), max_size=8), st.sampled_from(",;\t"))
+@settings(derandomize=True, max_examples=60, deadline=None)
+def test_any_table_with_a_header_and_full_rows_is_read_whole(answers, delimiter):
+    texts = [[str(cell).replace("\0", "") for cell in row] for row in answers]
+    plain = [[3, "Agree", 4], [5, "Neutral", 2], [3, "Agree", 2]]
+    rows = [[100 + i, *row] for i, row in enumerate([*plain, *texts, *plain])]
+    names = ["id", "a", "b", "c"]
+    text = as_csv([names, *rows], delimiter=delimiter, quoting=csv.QUOTE_NONNUMERIC)
+    for survey in (from_text(text), read_survey(pd.DataFrame(rows, columns=names))):
+        assert survey.preview(99)["id"].tolist() == [str(row[0]) for row in rows]
+        assert set(names) <= set(survey.names)
+        use_everything(survey)
 
 
 @pytest.mark.parametrize("file", ["microsoft_forms.xlsx", "spss_user_missing.sav", "stata.dta"])

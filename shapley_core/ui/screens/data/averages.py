@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 import streamlit as st
 
+from shapley_core.analysis.questions import open_questions
 from shapley_core.ui.screens.data.edits import change
 from shapley_core.ui.screens.drivers import roles
 from shapley_core.ui.session import state
+from shapley_core.ui.widgets import questions
 from shapley_core.ui.widgets.picker import Choice, Zone, picker
 from shapley_core.ui.widgets.picker.choice import Place, edited
 
@@ -21,6 +23,8 @@ class Draft:
 def show() -> None:
     survey, spec = state.prepared(), state.spec()
     draft = state.draft(Draft)
+    if doubts := open_questions(state.need_survey(), spec, spec.averages):
+        questions.show(doubts, key="averages", lead="on your averages")
     st.caption("A new column with each respondent's mean, such as an engagement index.")
     items = picker(
         survey,

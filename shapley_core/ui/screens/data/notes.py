@@ -62,10 +62,12 @@ def summary(columns: Iterable[Column]) -> list[str]:
 def show(survey: Survey) -> None:
     """The notes on the file. Those on its answers, which each question shows too, are folded."""
     on_file = [*state.need_source().notes, *survey.notes]
-    on_answers = state.memo("data-notes", survey, lambda: summary(survey[n] for n in survey.names))
+    # What the user changed is listed as theirs.
+    untouched = (survey[name] for name in survey.names if name not in state.spec().recodes)
+    on_answers = state.memo("data-notes", survey, lambda: summary(untouched))
     st.markdown("**What was done**")
     if not on_file and not on_answers:
-        st.caption("Nothing needed changing: the answers are used as the file has them.")
+        st.caption("Nothing needed changing.")
         return
     lines = [*on_file, *on_answers]
     shown = min(len(on_file) or 1, MOST_SHOWN)
