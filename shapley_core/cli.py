@@ -1,30 +1,33 @@
 """The shapley-drivers command: open the app, or analyse a file."""
 
-import io
 import sys
 from collections.abc import Sequence
 
-from shapley_core.command.arguments import parser
-from shapley_core.command.terminal import say
+from shapley_core.command.arguments import check, parser
+from shapley_core.command.refusals import refusal
+from shapley_core.command.terminal import allow_any_text, say
 from shapley_core.errors import ShapleyError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        # Windows pipes use a legacy code page, which cannot hold every label.
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    allow_any_text()
     asked = parser().parse_args(arguments)
     try:
+        if asked.version:
+            from importlib.metadata import version
+
+            print(version("shapley-drivers"))
+            return 0
         if asked.command is None:
             from shapley_core.ui.server.launch import launch
 
             return launch(asked.port, not asked.no_browser)
+        check(asked)
         from shapley_core.command.analyze import run
 
         run(asked)
     except ShapleyError as error:
-        say(str(error))
+        say(refusal(error))
         return 1
     except KeyboardInterrupt:
         return 130

@@ -7,6 +7,7 @@ from shapley_core.analysis.result import Result
 from shapley_core.analysis.segments.comparison import Comparison
 from shapley_core.analysis.spec import Cut, Deck, Focus, Missing, Model, Segments, Spec
 from shapley_core.analysis.spec.advice import LevelKind, Measure
+from shapley_core.analysis.study.settle import settled
 from shapley_core.common.questions import OpenQuestion, Question
 from shapley_core.common.words import spelling
 from shapley_core.errors import ChoiceError
@@ -37,7 +38,7 @@ class _Keep:
 KEEP: Any = _Keep()
 """An option that is not given keeps the Spec's value, or else its default."""
 
-_LISTS = ("drivers", "controls", "categorical", "not_actionable")
+_LISTS = ("drivers", "controls", "categorical", "not_actionable", "brands_with_gaps")
 
 
 def analyze(
@@ -61,6 +62,8 @@ def analyze(
     max_weight: float | None = KEEP,
     read: ReadOptions | Fields = KEEP,
     stack: Stack | Fields | None = KEEP,
+    same_brands: Mapping[str, str] = KEEP,
+    brands_with_gaps: Names = KEEP,
     recodes: Mapping[str, Recode | Fields] = KEEP,
     averages: Mapping[str, Names] = KEEP,
     groups: Mapping[str, Groups | Fields] = KEEP,
@@ -123,6 +126,8 @@ def compare(
     max_weight: float | None = KEEP,
     read: ReadOptions | Fields = KEEP,
     stack: Stack | Fields | None = KEEP,
+    same_brands: Mapping[str, str] = KEEP,
+    brands_with_gaps: Names = KEEP,
     recodes: Mapping[str, Recode | Fields] = KEEP,
     averages: Mapping[str, Names] = KEEP,
     groups: Mapping[str, Groups | Fields] = KEEP,
@@ -226,7 +231,7 @@ def answered(survey: Survey, spec: Spec) -> tuple[Result, list[Question]]:
         except OpenQuestion as asked:
             before = spec
             for question in asked.questions:
-                spec = spec.merged(question.proposal.changes)
+                spec = settled(spec, spec.merged(question.proposal.changes), survey)[0]
             if spec == before:
                 raise
             accepted += asked.questions

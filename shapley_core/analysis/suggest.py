@@ -27,6 +27,8 @@ _LEAST_LINK = 0.12
 _LEAST_FIT = {ALONE: 0.2, WORDED: 0.15}
 """The adjusted R² that a weak claim needs. A plain one needs 0.05."""
 _MOST_INDEX_ITEMS = 6
+_SMALL_SET = 12
+_HEADING_WORDS = 5
 _BODY_WEIGHT = (30, 300)
 
 
@@ -95,22 +97,43 @@ class _Questionnaire:
         short = len(members) <= _MOST_INDEX_ITEMS and len(self.sets) > 1
         if stem and short and max(claims) > WORDED and language.is_only("outcome", stem):
             yield _Outcome(f"{stem} index", INDEX, tuple(members))
-        for name, claim in zip(members, claims, strict=True):
-            if len(members) == 1 or claims.count(claim) <= max(len(members) // 3, 1 + (not stem)):
-                yield from [_Outcome(name, claim, (name,))] * (claim > ALONE or len(members) == 1)
+        few = max(len(members) // 3, 1 if stem else 2)
+        for column, claim in zip(columns, claims, strict=True):
+            if len(members) > 1 and (claim == ALONE or claims.count(claim) > few):
+                continue
+            # Among many attributes, "Has a loyalty scheme" is only one more.
+            is_heading = len(column.short_label.split()) <= _HEADING_WORDS and not stem
+            if claim > WORDED or len(members) <= _SMALL_SET or is_heading:
+                yield _Outcome(column.name, claim, (column.name,))
+
+    def _stands_out(self, outcome: _Outcome, drivers: list[str]) -> bool:
+        """With no telling words, a column must be the one question beside the one battery."""
+        if outcome.claim > ALONE or self.spec.stack:
+            return True
+        places = [self.survey.names.index(name) for name in (outcome.name, drivers[0], drivers[-1])]
+        return len(self.sets) == 2 and not places[1] < places[0] < places[2]
+
+    def _repeats(self, outcome: _Outcome, earlier: list[_Outcome]) -> bool:
+        """Such as the NPS group that is made from the 0–10 score, or an item of the index."""
+        scores = self.scores
+        return any(
+            outcome.name in one.items
+            or abs(scores[one.items[0]].corr(scores[outcome.items[0]])) > _TWIN
+            for one in earlier
+        )
 
     def analyses(self) -> list[Spec]:
-        found = []
+        found: list[tuple[_Outcome, list[str], float]] = []
         for outcome in self.outcomes[:_MOST_TRIED]:
             y = self.scores[list(outcome.items)].mean(axis=1).dropna()
             drivers = self._drivers(outcome, y)
             if len(y) >= _LEAST_PEOPLE and len(drivers) >= _LEAST_DRIVERS:
                 fit = _adjusted_r2(self.scores.loc[y.index, drivers], y)
-                if fit >= _LEAST_FIT.get(outcome.claim, 0.05):
+                is_new = not self._repeats(outcome, [one[0] for one in found])
+                is_linked = fit >= _LEAST_FIT.get(outcome.claim, 0.05)
+                if is_new and is_linked and self._stands_out(outcome, drivers):
                     found.append((outcome, drivers, fit))
         found.sort(key=lambda one: (-one[0].claim, -one[2] * (one[0].claim <= WORDED)))
-        if len(found) > 1 and found[0][0].claim == ALONE and not self.spec.stack:
-            return []  # Nothing says which of several it is.
         return [self._spec(outcome, drivers) for outcome, drivers, _ in found[:_MOST_OUTCOMES]]
 
     def _drivers(self, outcome: _Outcome, y: "pd.Series[float]") -> list[str]:

@@ -1,5 +1,7 @@
 """Text for the terminal. Messages and progress go to standard error, to keep the result clean."""
 
+import codecs
+import io
 import re
 import sys
 import time
@@ -8,6 +10,24 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]")
+_PLAIN_SIGNS = {
+    "▲": "(up)", "▼": "(down)", "−": "-", "–": "-", "†": "+", "²": "2", "…": "...",
+    "×": "x", "“": '"', "”": '"', "’": "'", "→": "->", "·": "-",
+}  # fmt: skip
+
+
+def allow_any_text() -> None:
+    """Redirected output on Windows uses a legacy code page, which has neither ▲ nor ▼."""
+    codecs.register_error("plain signs", _plainly)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="plain signs")
+
+
+def _plainly(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    signs = error.object[error.start : error.end]
+    return "".join(_PLAIN_SIGNS.get(sign) or ascii(sign)[1:-1] for sign in signs), error.end
 
 
 def inert(text: str) -> str:

@@ -1,51 +1,30 @@
-"""The files that a story is delivered as."""
+"""The files that a study is delivered as."""
 
 import io
 import zipfile
-from collections.abc import Callable
+from collections.abc import Iterable, Iterator, Sequence
 
 from shapley_core.analysis.result import Result
 from shapley_core.analysis.segments.comparison import Comparison
+from shapley_core.analysis.spec import Deck, Focus
+from shapley_core.analysis.spec.advice import BEST, REST
 from shapley_core.analysis.study.saved import Saved
+from shapley_core.analysis.study.study import Study
 from shapley_core.common import progress
 from shapley_core.errors import ChoiceError
 from shapley_core.report.deck import deck
 from shapley_core.report.names import safe_name
 from shapley_core.report.story.catalogue import Story
+from shapley_core.report.story.storyboard import Storyboard
 from shapley_core.report.template import Template
 from shapley_core.report.workbook import workbook
 from shapley_core.report.writing import Target, write
 
-
-def deck_file(story: Story, template: Template | None = None) -> bytes:
-    if not story.chosen:
-        raise ChoiceError("The deck has no slides. Tick at least one exhibit.")
-    return deck(story.slides(), template)
-
-
-def workbook_file(story: Story) -> bytes:
-    return workbook(story.sheets())
-
-
-def segment_decks(story: Story, template: Template | None = None) -> bytes:
-    """A zip with one deck per segment. Each is numbered, so no two names can clash."""
-    if story.comparison is None:
-        raise ChoiceError("One deck per segment needs a column to compare by.")
-    buffer = io.BytesIO()
-    groups = [group for group in story.comparison.groups if not group.withheld]
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for number, group in progress.stages(list(enumerate(groups, start=1))):
-            name = f"{number:02} {safe_name(group.name)}.pptx"
-            archive.writestr(name, deck_file(story.of_group(group), template))
-    return buffer.getvalue()
-
-
-def saved_file(story: Story) -> bytes:
-    return Saved.of(story.result.base.source, story.result.settled(story.spec)).to_bytes()
+Analysis = Result | Comparison
 
 
 def export(
-    analysis: Result | Comparison | Story,
+    analysis: Analysis | Iterable[Analysis],
     *,
     pptx: Target | None = None,
     xlsx: Target | None = None,
@@ -53,14 +32,90 @@ def export(
     decks: Target | None = None,
     template: Target | None = None,
 ) -> None:
-    """Write the deck, the workbook, the saved analysis, or a zip with one deck per segment."""
-    story = analysis if isinstance(analysis, Story) else Story.of(analysis)
+    """Write the deck, the workbook, the saved analysis, or a zip with one deck per segment.
+
+    A list of results and comparisons gives one of each file for them all. Nothing is written
+    until every file has been made, and never over the survey or the template.
+
+    >>> import shapley_core as sc
+    >>> survey = sc.read_survey("assets/samples/airline.csv")
+    >>> spec = sc.suggest(survey)
+    >>> analyses = [sc.analyze(survey, spec), sc.compare(survey, spec, by="Cabin")]
+    >>> sc.export(analyses, pptx="airline.pptx", save="airline.json")
+    """
+    analyses = list(analysis) if isinstance(analysis, Iterable) else [analysis]
+    if not analyses or not all(isinstance(one, Analysis) for one in analyses):
+        raise ChoiceError("Export takes a result, a comparison, or a list of them.")
+    board = Storyboard.of([Story.of(one) for one in analyses])
+    write_files(board, pptx=pptx, xlsx=xlsx, save=save, decks=decks, template=template)
+
+
+def write_files(
+    board: Storyboard,
+    *,
+    pptx: Target | None = None,
+    xlsx: Target | None = None,
+    save: Target | None = None,
+    decks: Target | None = None,
+    template: Target | None = None,
+) -> None:
     design = Template.read(template) if template else None
-    makers: tuple[tuple[Target | None, Callable[[], bytes]], ...] = (
-        (pptx, lambda: deck_file(story, design)),
-        (xlsx, lambda: workbook_file(story)),
-        (save, lambda: saved_file(story)),
-        (decks, lambda: segment_decks(story, design)),
+    makers = (
+        (pptx, lambda: deck_file(board, design)),
+        (xlsx, lambda: workbook_file(board)),
+        (save, lambda: saved_file([story.result for story in board.stories])),
+        (decks, lambda: segment_decks(board, design)),
     )
-    inputs = [*story.result.base.source.paths, *([template] if template else [])]
-    write([(path, make) for path, make in makers if path], inputs)
+    surveys = [path for story in board.stories for path in story.result.base.source.paths]
+    write([(path, make) for path, make in makers if path], [*surveys, *filter(None, [template])])
+
+
+def deck_file(board: Storyboard, template: Template | None = None) -> bytes:
+    if not board.slides:
+        raise ChoiceError("The deck has no slides. Add at least one.")
+    return deck(board.exhibits(), template)
+
+
+def workbook_file(board: Storyboard) -> bytes:
+    return workbook(board.sheets())
+
+
+def saved_file(results: Sequence[Result], study: Study | None = None) -> bytes:
+    """Each analysis keeps the method that it used. `study` may also hold unfinished ones."""
+    survey = results[0].base.source
+    if len({result.base.source.names for result in results}) > 1:
+        raise ChoiceError("One saved file holds analyses of one survey. Save these separately.")
+    study = study or Study.build(analyses=[result.spec for result in results])
+    specs = [
+        next((one.settled(spec) for one in results if one.spec.fitted == spec.fitted), spec)
+        for spec in study.analyses
+    ]
+    return Saved.of(survey, study.with_(analyses=specs)).to_bytes()
+
+
+def segment_decks(board: Storyboard, template: Template | None = None) -> bytes:
+    """A zip with one deck per segment. Each is numbered, so no two names can clash."""
+    stories = [found for story in board.stories for found in _segment_stories(story)]
+    if not stories:
+        raise ChoiceError("One deck per segment needs a column to compare by.")
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for number, (name, story) in progress.stages(list(enumerate(stories, start=1))):
+            content = deck_file(Storyboard.of([story]), template)
+            archive.writestr(f"{number:02} {safe_name(name)}.pptx", content)
+    return buffer.getvalue()
+
+
+def _segment_stories(story: Story) -> Iterator[tuple[str, Story]]:
+    """Each segment as the focus, against the rest, with automatic headlines."""
+    if story.comparison is None:
+        return
+    result, column = story.result, story.comparison.column.name
+    old = result.spec
+    is_rivalry = old.focus and old.focus.column == column and old.focus.benchmark != REST
+    own_deck = Deck(title=old.deck.title, exhibits=old.deck.exhibits, positions=old.deck.positions)
+    for group in story.comparison.groups:
+        if not group.withheld:
+            focus = Focus(column=column, group=group.name, benchmark=BEST if is_rivalry else REST)
+            spec = old.with_(focus=focus, segments=None, what_if={}, scenarios={}, deck=own_deck)
+            yield group.name, Story(Result(result.fit, spec, result.uncertainty))

@@ -16,6 +16,8 @@ def _from_1(content: Content) -> Content:
         averaged = any(spec["outcome"] in items for items in spec.get("averages", {}).values())
         if any(score is not None for score in cut.values()) and not averaged:
             spec |= {"cut": cut, "recodes": recodes | {spec["outcome"]: recode}}
+    if stack := spec.get("stack"):
+        spec["brands_with_gaps"] = stack["brands"]
     if segments := spec.get("segments"):
         spec["segments"] = {"period": "quarter", **segments}
     return {

@@ -51,6 +51,8 @@ def _note(kind: NoteKind, names: list[str]) -> Note:
 def _stacked(before: Spec, after: Spec, survey: Survey) -> Step:
     if after.stack and not before.stack and after.controls == before.controls:
         yield after.with_brand_held(), None
+    if before.stack and not after.stack:
+        yield after.with_(same_brands={}, brands_with_gaps=()), None
 
 
 def _averages(before: Spec, after: Spec, survey: Survey) -> Step:

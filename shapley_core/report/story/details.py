@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from shapley_core.analysis.models import MODELS
 from shapley_core.analysis.result import Result
 from shapley_core.common.words import listed
 from shapley_core.report.exhibit import Cell, Series, SeriesChart, Table
@@ -69,7 +70,7 @@ def _note(result: Result, *, by_subset: bool = False) -> str:
     details = result.details
     return wording.sentences(
         wording.base_note(result),
-        f"From the {wording.MODELS[details.model]} model.",
+        f"From the {MODELS[details.model].phrase} model.",
         "Themes are ignored here." * bool(result.roles.themes),
         "From a sample of the subsets." * (by_subset and not details.exact),
     )

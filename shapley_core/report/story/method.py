@@ -1,16 +1,16 @@
 """How the analysis was done, written from the Spec."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from shapley_core.analysis.models import MODELS
 from shapley_core.analysis.result import Result
-from shapley_core.analysis.segments.comparison import Comparison
-from shapley_core.analysis.spec import Spec
 from shapley_core.common.words import counted, listed
 from shapley_core.report.exhibit import Cell, Statements, Table
 from shapley_core.report.story import wording
+from shapley_core.report.story.offer import Line
 
 
-def _items(result: Result, comparison: Comparison | None) -> Iterator[tuple[str, str]]:
+def _items(result: Result, more: Sequence[Line]) -> Iterator[tuple[str, str]]:
     base, spec, roles = result.base, result.spec, result.roles
     parts = spec.averages.get(roles.outcome.column.name, ())
     yield (
@@ -31,15 +31,18 @@ def _items(result: Result, comparison: Comparison | None) -> Iterator[tuple[str,
         ),
     )
     weight = f"Weighted by {wording.quote(spec.weight)}" if spec.weight else "Unweighted"
-    if spec.weight and spec.max_weight:
-        weight += f", capped at {spec.max_weight:g} times the mean"
+    weight = ", with ".join(filter(None, (weight, wording.capping(base))))
     yield (
         "Base",
         wording.sentences(
-            f"{'; '.join([wording.size(base), *wording.scope(base)])}. {weight}.",
+            f"{'; '.join([wording.size(base), *wording.scope(result, base)])}. {weight}.",
             f"A row per person for each of {len(spec.stack.brands)} brands." if spec.stack else "",
         ),
     )
+    if group := result.scope.group:
+        wave = f" in {result.scope.wave}" * bool(result.scope.wave)
+        own = f"Its level and scores are from its own {result.level.n:,} respondents{wave}."
+        yield group, f"{own} Importance is from everyone."
     if base.complete < base.eligible:
         yield (
             "Missing answers",
@@ -52,7 +55,7 @@ def _items(result: Result, comparison: Comparison | None) -> Iterator[tuple[str,
         "Importance",
         wording.sentences(
             f"Each driver’s gain in {wording.fit_name(result)}, averaged over the orders in "
-            f"which the drivers can enter the {wording.MODELS[result.model]} model "
+            f"which the drivers can enter the {MODELS[result.model].phrase} model "
             f"({wording.exactness(result)}), and rebased to 100%.",
             "Split between themes first (Owen values)." * bool(roles.themes),
             f"{wording.fit_name(result)} = {result.r2:.2f}.",
@@ -60,24 +63,17 @@ def _items(result: Result, comparison: Comparison | None) -> Iterator[tuple[str,
     )
     if result.uncertainty:
         yield "Intervals", f"95%, from {spec.resamples:,} resamples of the respondents."
-    if comparison:
-        yield (
-            "Comparison",
-            (
-                f"Each group of {comparison.min_to_model} or more people is tested against "
-                f"{wording.against(comparison)}, at a false discovery rate of 5%."
-            ),
-        )
+    yield from ((line.lead, line.text) for line in more)
     yield "Limits", "Shares show what is linked with the outcome. They do not prove cause."
 
 
-def method(result: Result, comparison: Comparison | None) -> Statements:
+def method(result: Result, more: Sequence[Line]) -> Statements:
     return Statements(
         key="method",
         name="Method",
         headline=f"Method: Shapley value regression on {result.people:,} respondents",
         how_to_read="Keep this slide for questions on how the figures were made.",
-        items=tuple(_items(result, comparison)),
+        items=tuple(_items(result, more)),
     )
 
 
@@ -117,7 +113,9 @@ def recodes(result: Result) -> Table:
     )
 
 
-def settings(spec: Spec) -> Table:
+def settings(result: Result) -> Table:
+    spec = result.settled(result.spec)
+
     def flat(name: str, value: object) -> Iterator[tuple[str, str]]:
         if isinstance(value, dict):
             for key, inner in value.items():

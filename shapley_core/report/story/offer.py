@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
+from shapley_core.analysis.spec import Deck
 from shapley_core.report.exhibit import Exhibit
 
 Chapter = Literal["level", "importance", "action", "difference", "why", "method"]
@@ -29,6 +30,10 @@ class Offer:
     @property
     def usual_place(self) -> Place:
         return self.place() if callable(self.place) else self.place
+
+    def is_in(self, deck: Deck) -> bool:
+        chosen = deck.exhibits.get(self.key)
+        return self.usual_place != "extra" if chosen is None else chosen
 
 
 @dataclass(frozen=True)

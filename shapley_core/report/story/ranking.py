@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
+from shapley_core.analysis.models import MODELS
 from shapley_core.analysis.result import Result
 from shapley_core.report.exhibit import Bars, Cell, Table, Waterfall
 from shapley_core.report.story import wording
-from shapley_core.report.story.numbers import cell, percent
-from shapley_core.report.story.shares import Shares
-from shapley_core.report.story.wording import quote
+from shapley_core.report.story.leaders import Leaders, model_caution
+from shapley_core.report.story.numbers import BLANK, cell, percent
+from shapley_core.report.story.shares import MAX_STEPS, Shares
 
 _READ_SHARES = (
     "Each bar is a driver’s share of what all the drivers together explain, averaged over every "
@@ -18,14 +19,12 @@ _LINES = "Lines show 95% intervals."
 
 
 def ranking(result: Result) -> Bars:
-    shares, known = Shares.of(result), result.uncertainty is not None
+    shares, known, told = Shares.of(result), result.uncertainty is not None, Leaders.of(result)
     return Bars(
         key="ranking",
         name="Ranking",
-        # An item's share depends on its theme's size, so none is crowned across themes.
-        headline=shares.leader(
-            result.ties.to_numpy() if known and result.base.game.is_plain else None
-        ),
+        headline=told.headline,
+        caution=told.caution,
         footnote=wording.footnote(result, _LINES if known else None, *shares.notes()),
         how_to_read=wording.sentences(
             _READ_SHARES,
@@ -37,14 +36,34 @@ def ranking(result: Result) -> Bars:
     )
 
 
-def waterfall(result: Result) -> Waterfall:
+def leaders(result: Result) -> Bars:
+    """The top of a long ranking."""
     shares = Shares.of(result)
+    bars, lines = shares.leaders(), _LINES if result.uncertainty else None
+    footnote = wording.footnote(result, lines, *shares.notes(len(bars) - 1))
+    return replace(
+        ranking(result), key="leaders", name="Leading drivers", bars=bars, footnote=footnote
+    )
+
+
+def _doubt(result: Result) -> str:
+    """For a chart that ranks nothing: only what undermines the shares themselves."""
+    told = Leaders.of(result)
+    return told.caution if told.twins else model_caution(result)
+
+
+def waterfall(result: Result) -> Waterfall:
+    """By theme where the items are too many to show."""
+    by_theme = result.roles.themes and len(result.table) > MAX_STEPS
+    shares = Shares.of_themes(result) if by_theme else Shares.of(result)
     return Waterfall(
         key="waterfall",
         name="Waterfall to 100%",
         headline=shares.concentration(),
-        footnote=wording.footnote(result, *shares.notes()),
-        how_to_read="Each step adds one driver’s share of importance, largest first, up to 100%.",
+        caution=_doubt(result),
+        footnote=wording.footnote(result, *shares.notes(MAX_STEPS)),
+        how_to_read=f"Each step adds one {shares.noun}’s share, largest first, up to 100%.",
+        subject=shares.noun.capitalize(),
         measure=wording.SHARE,
         steps=shares.steps(),
     )
@@ -53,12 +72,13 @@ def waterfall(result: Result) -> Waterfall:
 def explained(result: Result) -> Waterfall:
     shares, name = Shares.of(result), wording.fit_name(result)
     who = "The drivers and controls" if result.roles.controls else "The drivers"
-    what = "variation" if result.model == "linear" else "uncertainty"
+    what = MODELS[result.model].explains
     return Waterfall(
         key="explained",
         name="Waterfall to R²",
         headline=f"{who} explain {result.r2:.0%} of the {what} in the outcome",
-        footnote=wording.footnote(result, *shares.notes()),
+        caution=_doubt(result) * result.doubts["twin"].any().item(),
+        footnote=wording.footnote(result, *shares.notes(MAX_STEPS)),
         how_to_read=f"Each step is the part of the outcome that one driver explains. They add up "
         f"to the model’s {name}. The rest is down to chance, or to things that were not asked.",
         measure=f"Part of the outcome explained ({name}, %)",
@@ -67,17 +87,20 @@ def explained(result: Result) -> Waterfall:
 
 
 def themes(result: Result) -> Bars:
-    shares, known = Shares.of_themes(result), result.uncertainty is not None
+    told = Leaders.of_themes(result)
     return Bars(
         key="themes",
         name="Themes",
-        headline=shares.leader(result.theme_ties.to_numpy() if known else None),
-        footnote=wording.footnote(result, _LINES if known else None),
+        headline=told.headline,
+        caution=_doubt(result) or told.caution,
+        footnote=wording.footnote(
+            result, _LINES if result.uncertainty else None, *told.shares.notes()
+        ),
         how_to_read="Importance is first split between the themes, each counted as one driver, so "
         "a theme gains nothing from having more items.",
         subject="Theme",
         measure=wording.SHARE,
-        bars=shares.ranked(),
+        bars=told.shares.ranked(),
     )
 
 
@@ -98,8 +121,12 @@ def themes_and_items(result: Result) -> Bars:
     return Bars(
         key="theme_items",
         name="Themes and their items",
-        headline=f"{quote(top.label)} takes {top.text}, led by {quote(first.label)} with "
-        f"{first.text.split()[0]} of the total",
+        headline=wording.fitted(
+            f"{(opening := f'{wording.named(top.label)} takes {top.text.split()[0]}')}, led by "
+            f"{wording.named(first.label)} with {first.text.split()[0]}",
+            opening,
+        ),
+        caution=_doubt(result),
         footnote=wording.footnote(result, _LINES if result.uncertainty else None, *items.notes()),
         how_to_read="Importance is split between the themes first, and then among each theme’s "
         "items (Owen values), so the items add up to their theme.",
@@ -113,6 +140,8 @@ def table(result: Result) -> Table:
     columns = ["Driver", "Share", f"Importance ({wording.fit_name(result)})", "Direction"]
     if known:
         columns += ["95% from", "95% to", "Possible ranks", "Chance of top three", "Beyond noise"]
+    bases_differ = found["answered"].min() < 0.9 * found["answered"].max()
+    columns += ["Answered by"] * bool(bases_differ)
     rows, shown = [], shares.shown
     for i in shares.order:
         row = found.iloc[i]
@@ -120,23 +149,24 @@ def table(result: Result) -> Table:
             Cell(row["label"]),
             Cell(percent(shown[i], shares.decimals), float(row["share"]), strong=True),
             cell(row["importance"], ".3f"),
-            Cell(("None", "Positive", "Negative")[row["direction"]]),
+            Cell((BLANK, "Positive", "Negative")[row["direction"]]),
         ]
-        if known:
+        if shares.noise is not None:
             ranks = dict.fromkeys(map(str, (row["rank_low"], row["rank_high"])))
             cells += [
                 *(cell(row[end], ".1f", "%") for end in ("share_low", "share_high")),
                 Cell(" to ".join(ranks)),
                 cell(100 * row["top_three"], ".0f", "%"),
-                Cell("No" if row["noise"] else "Yes"),
+                Cell("No" if shares.noise[i] else "Yes"),
             ]
-        rows.append(tuple(cells))
-    real = len(found) - int(found["noise"].sum()) if known else 0
-    count = f"All {real}" if real == len(found) else f"{real} of the {len(found)}"
+        rows.append((*cells, *[cell(row["answered"], ",")] * bool(bases_differ)))
+    real = 0 if shares.noise is None else int((~shares.noise).sum())
+    count = f"All {real}" if real == len(found) else f"{real or 'None'} of the {len(found)}"
+    verb = "has" if real <= 1 else "have"
     return Table(
         key="table",
         name="Table of shares",
-        headline=f"{count} drivers have a link with the outcome beyond noise"
+        headline=f"{count} drivers {verb} a link with the outcome beyond noise"
         if known and len(found) > 1
         else "Each driver’s share of importance",
         footnote=wording.footnote(result),
@@ -144,4 +174,5 @@ def table(result: Result) -> Table:
         "rebased to 100. Drivers whose possible ranks overlap may change places in another sample.",
         columns=tuple(columns),
         rows=tuple(rows),
+        together=((4, 5),) * known,
     )

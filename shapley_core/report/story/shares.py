@@ -7,16 +7,14 @@ from functools import cached_property
 import numpy as np
 
 from shapley_core.analysis.result import Result
-from shapley_core.common.words import listed
 from shapley_core.engine.kernels import Flags, Floats
 from shapley_core.report.exhibit import Bar
 from shapley_core.report.story import numbers, wording
 from shapley_core.report.story.numbers import NEGATIVE, NOISE, descending, percent
-from shapley_core.report.story.wording import quote
 
 MAX_STEPS = 15
 """A longer waterfall would not fit a slide, so its smallest steps become one."""
-_LONG_HEADLINE = 100
+_LEADERS = 12
 
 
 @dataclass(frozen=True)
@@ -38,23 +36,28 @@ class Shares:
         return cls(
             list(table["label"]),
             table["importance"].to_numpy(),
-            list(table["direction"]),
+            np.where(result.directions.negative, -1, 1).tolist(),
             result.base.game.themes,
             table[["share_low", "share_high"]].to_numpy() if known else None,
-            table["noise"].to_numpy() if known else None,
+            (table["noise"].to_numpy() | result.is_noise) if known else None,
         )
 
     @classmethod
     def of_themes(cls, result: Result) -> "Shares":
-        """Themes take the items' rounding, so that both charts show the same figures."""
-        table, roles = result.themes, result.roles
+        """Themes take the items' rounding, so that both charts show the same figures.
+
+        A theme is noise where all its items are, and runs the way of most of its importance.
+        """
+        table, roles, items = result.themes, result.roles, cls.of(result)
+        real = np.ones(len(items.labels), dtype=bool) if items.noise is None else ~items.noise
+        leaning = roles.by_theme(items.importance * real * np.array(items.direction))
         alone = [roles.drivers[own[0]].label for _, own in roles.groups[len(roles.themes) :]]
         return cls(
             [*roles.themes, *alone],
             table["importance"].to_numpy(),
-            [1] * len(table),
+            np.where(leaning < 0, -1, 1).tolist(),
             intervals=table[["share_low", "share_high"]].to_numpy() if result.uncertainty else None,
-            noise=np.ones(len(table), dtype=bool) if cls.of(result).all_noise else None,
+            noise=None if items.noise is None else roles.by_theme(1.0 * real) == 0,
             fixed_decimals=numbers.places(len(roles.drivers)),
             noun="theme",
         )
@@ -103,6 +106,13 @@ class Shares:
         bars = self.bars()
         return tuple(bars[i] for i in self.order)
 
+    def leaders(self) -> tuple[Bar, ...]:
+        """The largest, and one bar for the typical other, so that the rest do not dwarf them."""
+        rest = self.order[_LEADERS:]
+        total, mean = self.shown[rest].sum(), float(self.exact[rest].mean())
+        label = f"Average of the other {len(rest)} ({percent(total, self.decimals)} in all)"
+        return (*self.ranked()[:_LEADERS], Bar(label, mean, percent(mean, self.decimals), "muted"))
+
     def steps(self, whole: tuple[float, str] | None = None) -> tuple[Bar, ...]:
         """Up to 100%; or, given the controls' fit and the fit's name, up to the fit and then 1."""
         values, shown, order = self.exact, self.shown, self.order
@@ -118,7 +128,7 @@ class Shares:
         kept = len(order) if len(order) <= MAX_STEPS else MAX_STEPS - 1
         steps = [step(bars[i], [i]) for i in order[:kept]]
         if rest := order[kept:]:
-            steps.append(step(Bar(f"The other {len(rest)} drivers", 0, "", "muted"), rest))
+            steps.append(step(Bar(f"The other {len(rest)} {self.noun}s", 0, "", "muted"), rest))
         if whole is None:
             return (*steps, Bar(f"All {self.noun}s", 100.0, "100%", "total"))
         if whole[0] > 0:
@@ -131,40 +141,32 @@ class Shares:
     def all_noise(self) -> bool:
         return self.noise is not None and bool(self.noise.all())
 
-    def notes(self) -> list[str]:
-        tones = {bar.tone for bar in self.bars()}
+    def notes(self, most: int | None = None) -> list[str]:
+        """On the marks and the rounding of the `most` largest."""
+        first = self.order[:most]
+        tones = {bar.tone for bar in self.ranked()[:most]}
+        is_nudged = (np.abs(self.shown - self.exact)[first] > 0.5001 * 10**-self.decimals).any()
         return [
             *([wording.NEGATIVE_NOTE] if "negative" in tones else []),
             *([f"{NOISE} Cannot be told from noise."] if "muted" in tones else []),
+            *(
+                ["Rounded to add up to 100%, so equal shares can look unequal."]
+                if is_nudged
+                else []
+            ),
         ]
-
-    def leader(self, ties: Flags | None) -> str:
-        """Without `ties`, nothing is known of the uncertainty, so nobody is crowned."""
-        order, texts = self.order, [percent(share, self.decimals) for share in self.shown]
-        top = order[0]
-        tied = order[:1] if ties is None else [i for i in order if ties[top, i]]
-        if self.all_noise:
-            return self.concentration()
-        if len(tied) == 1:
-            verb = "has the largest share" if ties is None else "matters most"
-            return f"{quote(self.labels[top])} {verb}, at {texts[top]}"
-        names = listed(quote(self.labels[i]) for i in tied)
-        if len(tied) <= 3 and len(names) <= _LONG_HEADLINE:
-            return f"{names} are tied at the top, at {listed(texts[i] for i in tied)}"
-        return (
-            f"No single {self.noun} leads: {len(tied)} are statistically tied at the top, "
-            f"from {texts[top]} down to {texts[tied[-1]]}"
-        )
 
     def concentration(self) -> str:
         """How few drivers make up most of the importance."""
         if self.all_noise:
             return f"No {self.noun} can be told from noise"
-        running = np.cumsum(self.shown[self.order])
+        order = self.order
+        running = np.cumsum(self.shown[order])
         count = int(np.argmax(running > 50)) + 1
-        who = (
-            f"One {self.noun} accounts"
-            if count == 1
-            else f"{count} of the {len(running)} {self.noun}s account"
-        )
-        return f"{who} for {percent(running[count - 1], self.decimals)} of the importance"
+        labels = [self.labels[i] for i in order[:count]]
+        verb = "accounts" if count == 1 else "account"
+        part = f"{verb} for {percent(running[count - 1], self.decimals)} of the importance"
+        some = f"{count} of the {len(order)} {self.noun}s"
+        forms = [f"{wording.names(labels)} {part}"] * (count <= 4)
+        forms += [f"{some}, led by {wording.named(labels[0])}, {part}", f"{some} {part}"]
+        return wording.fitted(*forms)

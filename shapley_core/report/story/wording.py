@@ -1,25 +1,58 @@
-"""The phrases that footnotes and the method slide share."""
+"""The phrases that headlines, footnotes and the method slide share."""
 
-from shapley_core.analysis.actions.priorities import Measure
+from collections.abc import Callable, Sequence
+from textwrap import shorten
+
 from shapley_core.analysis.base import Base
+from shapley_core.analysis.models import MODELS
 from shapley_core.analysis.result import Result
 from shapley_core.analysis.segments.comparison import Comparison
+from shapley_core.analysis.short_labels import unnumbered
+from shapley_core.analysis.spec.advice import Measure
 from shapley_core.common.words import listed
 from shapley_core.report.story.numbers import NEGATIVE
 
-MODELS = {"linear": "linear", "logistic": "logistic", "ordinal": "ordinal logit"}
 MISSING = {
     "listwise": "complete answers only (listwise)",
     "em": "missing answers estimated by EM",
     "pairwise": "missing answers left out pairwise",
 }
+_BLANKS = {
+    "listwise": "who answered every question",
+    "em": "with blanks estimated",
+    "pairwise": "with blanks left out",
+}
 MEASURES: dict[Measure, str] = {"mean": "Mean score (0–100)", "top_box": "Favourable (top box, %)"}
 SHARE = "Share of importance (%)"
 NEGATIVE_NOTE = f"{NEGATIVE} Higher scores go with a lower outcome."
+TWO_LINES = 115
+"""The characters that a headline has room for."""
+_LONGEST_NAME = 75
 
 
 def quote(label: str) -> str:
     return f"“{label.rstrip('.')}”"
+
+
+def named(label: str, room: int = _LONGEST_NAME) -> str:
+    """A label in a headline, cut at a word if it would leave no room for the finding."""
+    cut = shorten(label, room, placeholder="…")
+    return quote(cut if len(cut) > 1 else label[: room - 1] + "…")
+
+
+def names(labels: Sequence[str]) -> str:
+    return listed(map(named, labels))
+
+
+def fitted(*forms: str) -> str:
+    """The first of these headlines that fits two lines, or else the shortest."""
+    return next((form for form in forms if len(form) <= TWO_LINES), min(forms, key=len))
+
+
+def naming(labels: Sequence[str], headline: Callable[[str, int], str]) -> str:
+    """`headline(names, how many)` with as many of the first three labels as fit two lines."""
+    counts = range(min(len(labels), 3), 0, -1)
+    return fitted(*(headline(names(labels[:count]), count) for count in counts))
 
 
 def sentences(*parts: str | None) -> str:
@@ -27,23 +60,43 @@ def sentences(*parts: str | None) -> str:
 
 
 def outcome(result: Result) -> str:
-    """Its wording, with any box that makes it a yes or no."""
-    term = result.roles.outcome
-    recode = result.spec.recode(term.column.name)
-    box = [f"{recode.at_least:g} or more"] if recode.at_least is not None else []
-    box += [f"{recode.at_most:g} or less"] if recode.at_most is not None else []
-    return term.label + "".join(f" ({part})" for part in box)
+    """Its wording, with any cut that makes it a yes or no."""
+    label, cut = result.roles.outcome.label, result.roles.cut
+    if cut is None:
+        return label
+    box = [f"{cut.at_least:g} or more"] if cut.at_least is not None else []
+    box += [f"{cut.at_most:g} or less"] if cut.at_most is not None else []
+    return label + "".join(f" ({part})" for part in box)
 
 
-def scope(base: Base) -> list[str]:
+def analysis_name(result: Result) -> str:
+    """As the user named it, or else by what sets it apart from others."""
+    spec = result.spec
+    parts = [shorten(unnumbered(outcome(result)), 50, placeholder="…"), *filters(result)]
+    by = [f"by {result.label(spec.segments.by)}"] if spec.segments else []
+    return spec.name or ", ".join([*parts, *([spec.focus.group] if spec.focus else []), *by])
+
+
+def subject(result: Result) -> list[str]:
+    """For the title slide: whose results these are, about what, and from how many."""
+    whose = result.scope.group
+    parts = [whose, result.spec.name or outcome(result), *filters(result)]
+    return [*filter(None, parts), f"{result.base.topline.people:,} respondents"]
+
+
+def filters(result: Result) -> list[str]:
+    return list(result.base.survey.filter_words(result.spec.labels).values())
+
+
+def scope(result: Result, base: Base) -> list[str]:
     """Who is in the base, where that is not everyone."""
-    parts = []
-    for name in base.spec.filters:
-        column = base.survey[name]
-        parts.append(f"{column.short_label}: {listed(column.groups()[1], 4)}")
-    wave = base.source.wave_column
-    if wave and wave not in base.spec.filters and not base.segment:
+    parts = filters(result)
+    if result.scope.wave and not base.segment:
         parts.append("all waves together")
+    if result.scope.group and not base.segment:
+        parts.append(
+            "all brands together" if base.survey.person is not None else "all groups together"
+        )
     if base.spec.drop_straightliners:
         parts.append("without straight-liners")
     return parts + ([base.segment] if base.segment else [])
@@ -59,17 +112,25 @@ def size(base: Base) -> str:
     return people
 
 
+def capping(base: Base) -> str:
+    most = base.spec.max_weight
+    return f"weights capped at {most:g} times the mean" if base.spec.weight and most else ""
+
+
 def base_note(result: Result, base: Base | None = None) -> str:
     """Of the result's own base, or of a part of it."""
     base = base or result.base
-    parts = [size(base), *scope(base), *([] if base.spec.weight else ["unweighted"])]
-    if base.complete < base.eligible:
-        parts.append(MISSING[base.missing])
-    return f"Outcome: {quote(outcome(result))}. Base: {'; '.join(parts)}."
+    blanks = f", {_BLANKS[base.missing]}" * (base.complete < base.eligible)
+    parts = [
+        size(base) + blanks,
+        *scope(result, base),
+        capping(base) if base.spec.weight else "unweighted",
+    ]
+    return f"Outcome: {quote(outcome(result))}. Base: {'; '.join(filter(None, parts))}."
 
 
 def fit_name(result: Result) -> str:
-    return "R²" if result.model == "linear" else "McFadden’s R²"
+    return MODELS[result.model].fit_name
 
 
 def exactness(result: Result) -> str:
@@ -77,7 +138,7 @@ def exactness(result: Result) -> str:
 
 
 def aim(result: Result) -> str:
-    return "A lower outcome counts as better." * result.fit.lower_is_better
+    return "A lower outcome counts as better." * result.directions.lower_is_better
 
 
 def against(comparison: Comparison) -> str:
@@ -89,12 +150,10 @@ def against(comparison: Comparison) -> str:
 
 
 def held_constant(result: Result) -> str | None:
-    controls = [term.label for term in result.roles.controls]
+    controls = [term.label for term in result.roles.controls if term.name in result.spec.controls]
     return f"Held constant: {listed(controls, 4)}." if controls else None
 
 
 def footnote(result: Result, *notes: str | None) -> str:
-    method = "Shapley regression by theme" if result.roles.themes else "Shapley regression"
-    method += f" ({MODELS[result.model]}, {exactness(result)})"
-    fit = f"{method}, {fit_name(result)} = {result.r2:.2f}."
+    fit = f"The model explains {result.r2:.0%} of the {MODELS[result.model].explains}."
     return sentences(base_note(result), fit, held_constant(result), *notes)

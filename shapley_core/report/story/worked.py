@@ -5,8 +5,18 @@ import numpy as np
 from shapley_core.analysis.worked import Table, gains, shapley_values
 from shapley_core.report.exhibit import Bar, Bars, Waterfall
 from shapley_core.report.story import wording
-from shapley_core.report.story.numbers import descending
+from shapley_core.report.story.numbers import descending, percent
 from shapley_core.report.story.shares import Shares
+
+
+def _leader(shares: Shares) -> str:
+    """A table of R² values has no sampling error, so only equal shares are tied."""
+    top = shares.order[0]
+    tied = [
+        shares.labels[i] for i in shares.order if np.isclose(shares.exact[i], shares.exact[top])
+    ]
+    verb = "are tied at the top" if tied[1:] else "matters most"
+    return f"{wording.names(tied)} {verb}, at {percent(shares.shown[top], shares.decimals)}"
 
 
 def exhibits(table: Table) -> tuple[Bars, Waterfall, Bars]:
@@ -20,7 +30,7 @@ def exhibits(table: Table) -> tuple[Bars, Waterfall, Bars]:
         Bars(
             key="example_shares",
             name="Shapley shares",
-            headline=shares.leader(np.isclose(shares.exact[:, None], shares.exact)),
+            headline=_leader(shares),
             footnote=note,
             subject="Predictor",
             measure=wording.SHARE,

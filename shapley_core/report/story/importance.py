@@ -1,0 +1,69 @@
+"""What matters? The exhibits and summary lines that the shares themselves give."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from shapley_core.analysis.result import Result
+from shapley_core.report.story import ranking, wording
+from shapley_core.report.story.leaders import Leaders, model_caution
+from shapley_core.report.story.offer import Line, Offer, Place
+from shapley_core.report.story.shares import MAX_STEPS, Shares
+
+
+def offers(result: Result) -> Iterator[Offer]:
+    """Shares of noise are one line in the summary, and no chart."""
+    themed, many = bool(result.roles.themes), len(result.table) > MAX_STEPS
+    story: Place = "extra" if Shares.of(result).all_noise else "story"
+    items: Place = "extra" if many else story
+    for wanted, key, name, make, place in (
+        (themed, "themes", "Themes", ranking.themes, story),
+        (themed, "theme_items", "Themes and their items", ranking.themes_and_items, items),
+        (many, "leaders", "Leading drivers", ranking.leaders, story),
+        (True, "ranking", "Ranking", ranking.ranking, "extra" if many or themed else story),
+        (True, "waterfall", "Waterfall to 100%", ranking.waterfall, story),
+        (True, "explained", "Waterfall to R²", ranking.explained, "extra"),
+        (True, "table", "Table of shares", ranking.table, "appendix"),
+    ):  # fmt: skip
+        if wanted:
+            yield Offer(key, name, partial(make, result), "importance", place, key != "leaders")
+
+
+def lines(result: Result) -> Iterator[Line]:
+    leaders = Leaders.of(result)
+    if result.roles.themes and leaders.real:
+        yield Line("themes", "importance", "Themes", Leaders.of_themes(result).line)
+    doubt = leaders.caution if leaders.twins else model_caution(result) * bool(leaders.real)
+    yield Line("ranking", "importance", "What matters", wording.sentences(leaders.line, doubt))
+
+
+def gist(result: Result) -> str:
+    """The summary's headline: how we are doing, and what that is most closely linked with."""
+    leaders = Leaders.of_themes(result) if result.roles.themes else Leaders.of(result)
+    level = result.level
+    value = level.metric.text(level.value)
+    if level.metric.kind == "mean" and level.metric.scale:
+        value += f" out of {level.metric.scale[1]:g}"
+    if level.metric.kind == "nps":
+        opening = f"NPS is {value}" + (f" for {level.group}" if level.group else "")
+    elif level.group:
+        opening = f"{level.group} stands at {value}"
+    else:
+        label = wording.outcome(result)
+        opening = f"{wording.quote(label) if len(label) <= 35 else 'The outcome'} stands at {value}"
+    if not leaders.real:
+        return f"{opening}, and none of these drivers explains it"
+    if result.fit.is_weak:
+        return f"{opening}, and these drivers explain little of it"
+    if leaders.all_alike:
+        return f"{opening}, and no one {leaders.shares.noun} stands out"
+    labels = [leaders.shares.labels[i] for i in leaders.tied if i not in leaders.borrowed]
+    if not labels:
+        return opening
+    sure = leaders.resampled is not None
+
+    def headline(names: str, count: int) -> str:
+        if sure and count == len(labels):
+            return f"{opening}, and {names} {'matters' if count == 1 else 'matter'} most"
+        return f"{opening}, with {names} in the lead"
+
+    return wording.fitted(wording.naming(labels, headline), opening)
