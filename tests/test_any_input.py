@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,6 +17,7 @@ import shapley_core as sc
 from shapley_core.analysis.study.saved import Saved
 from shapley_core.report.exhibit import Bars
 from shapley_core.report.story.catalogue import Story
+from shapley_core.report.story.storyboard import Storyboard
 
 RELEASED = Path(__file__).parent / "data" / "saved"
 seeded = settings(
@@ -46,16 +48,20 @@ KINDS = {
 
 
 @st.composite
-def studies(draw):
-    rows = draw(st.sampled_from([1, 4, 9, 25, 70, 70, 160, 160]))
+def studies(draw, sound=False):
+    """A sound one has enough rows, columns that vary, and only options that suit them."""
+    rows = draw(st.sampled_from([160, 300] if sound else [1, 4, 9, 25, 70, 70, 160, 160]))
+    kinds = ["rating", "eleven", "tick", *(["number", "huge", "words"] if sound else KINDS)]
     rng = np.random.default_rng(draw(st.integers(0, 999)))
     common, table = rng.standard_normal(rows), {}
     for name in "yabcd":
-        kind = draw(st.sampled_from(["rating", "eleven", "tick", *KINDS]))
-        own = draw(st.sampled_from([1, 1, 0])) * rng.standard_normal(rows)
-        blanks = draw(st.sampled_from([0, 0, 0, 0.1, 0.5]))
+        kind = draw(st.sampled_from(kinds))
+        own = draw(st.sampled_from([1, 1, int(sound)])) * rng.standard_normal(rows)
+        blanks = draw(st.sampled_from([0, 0, 0, 0.1, 0.2 if sound else 0.5]))
         table[name] = pd.Series(KINDS[kind](common + own)).mask(rng.random(rows) < blanks)
-    table["w"] = rng.lognormal(0, draw(st.sampled_from([0.3, 8])), rows) * (rng.random(rows) > 0.05)
+    table["w"] = rng.lognormal(0, draw(st.sampled_from([0.3, 0.5 if sound else 8])), rows) * (
+        rng.random(rows) > 0.05
+    )
     table["g"] = rng.choice(["p", "q", "r", None], rows, p=[0.5, 0.4, 0.07, 0.03])
     drivers = draw(st.lists(st.sampled_from("abc"), min_size=1, unique=True))
     optional = {
@@ -76,6 +82,12 @@ def studies(draw):
             }
         ),
     }
+    if sound:
+        optional = {key: optional[key] for key in ("weight", "controls", "themes", "performance")}
+        optional |= {
+            "missing": st.sampled_from(["listwise", "em"]),
+            "segments": st.just({"by": "g"}),
+        }
     always = {
         "outcome": st.just("y"),
         "drivers": st.just(drivers),
@@ -92,22 +104,30 @@ def check(result):
     if result.spec.resamples:
         assert table["share"].between(table["share_low"], table["share_high"]).all()
         assert table["p_value"].between(0, 1).all()
-    story = Story.of(result)
-    for key in story.offers:
-        with suppress(sc.ShapleyError):
-            exhibit = story.exhibit(key)
-            assert "nan" not in repr(exhibit).replace("Dominance", "").replace("dominance", "")
-            assert not isinstance(exhibit, Bars) or exhibit.bars
-    assert story.sheets()
+    board = Storyboard.of([Story.of(result)])
+    for exhibit in map(board.exhibit, board.offered):
+        assert not re.search(r"\bnan\b", repr(exhibit)), exhibit
+        assert not isinstance(exhibit, Bars) or exhibit.bars
+    assert board.sheets()
+
+
+def analysed(study, as_file):
+    table, options = study
+    source = io.BytesIO(table.to_csv(index=False).encode()) if as_file else table
+    return sc.analyze(source, accept_proposals=True, **options)
 
 
 @seeded
 @given(studies(), st.booleans())
-def test_any_table(study, as_file):
-    table, options = study
+def test_any_table_gives_a_valid_result_or_a_refusal(study, as_file):
     with suppress(sc.ShapleyError):
-        source = io.BytesIO(table.to_csv(index=False).encode()) if as_file else table
-        check(sc.analyze(source, **options))
+        check(analysed(study, as_file))
+
+
+@settings(seeded, max_examples=seeded.max_examples // 3)
+@given(studies(sound=True), st.booleans())
+def test_a_sound_table_is_never_refused(study, as_file):
+    check(analysed(study, as_file))
 
 
 def places(value, path=()):
@@ -117,7 +137,7 @@ def places(value, path=()):
             yield from places(value[key], (*path, key))
 
 
-TEXT = (RELEASED / "format-1.json").read_text(encoding="utf-8")
+TEXTS = [path.read_text(encoding="utf-8") for path in sorted(RELEASED.glob("format-*.json"))]
 words = st.sampled_from(
     ["", "Fun", "Loyalty", "Brand", "Region", "Weight", "Fun - Alder", "em", "\ud800"]
 )
@@ -131,21 +151,43 @@ values = st.one_of(
 )
 
 
+def opened(content):
+    survey = sc.read_survey(RELEASED / "brands.csv")
+    return sc.analyze(survey, Saved.read(json.dumps(content).encode()).applied(survey))
+
+
 @seeded
-@given(
-    st.lists(
-        st.tuples(st.sampled_from(list(places(json.loads(TEXT)))[1:]), values),
-        min_size=1,
-        max_size=2,
-    )
-)
-def test_any_saved_analysis(edits):
-    content = json.loads(TEXT)
+@given(st.sampled_from(TEXTS), st.data())
+def test_any_saved_analysis_gives_a_valid_result_or_a_refusal(text, data):
+    content = json.loads(text)
+    edit = st.tuples(st.sampled_from(list(places(content))[1:]), values)
+    edits = data.draw(st.lists(edit, min_size=1, max_size=2))
     for (*parents, last), value in sorted(edits, key=lambda edit: -len(edit[0])):
         holder = content
         for key in parents:
             holder = holder[key]
         holder[last] = value
-    survey = sc.read_survey(RELEASED / "brands.csv")
     with suppress(sc.ShapleyError):
-        check(sc.analyze(survey, Saved.read(json.dumps(content).encode()).applied(survey)))
+        check(opened(content))
+
+
+SOUND_EDITS = {
+    "weight": st.none(),
+    "controls": st.just([]),
+    "themes": st.just({}),
+    "filters": st.sampled_from([{}, {"Region": ["West"]}]),
+    "missing": st.sampled_from(["auto", "em", "pairwise"]),
+    "seed": st.integers(0, 99),
+    "resamples": st.sampled_from([0, 8]),
+    "segments": st.sampled_from([None, {"by": "Region"}]),
+    "deck": st.builds(dict, title=st.text(max_size=20)),
+}
+
+
+@settings(seeded, max_examples=seeded.max_examples // 6)
+@given(st.sampled_from(TEXTS), st.fixed_dictionaries({}, optional=SOUND_EDITS))
+def test_a_sound_saved_analysis_is_never_refused(text, edits):
+    content = json.loads(text)
+    for spec in content.get("analyses") or [content["spec"]]:
+        spec.update(edits)
+    check(opened(content))

@@ -1,12 +1,16 @@
 """The reference's examples run as written."""
 
+import doctest
+import pkgutil
 import re
 import shlex
 import shutil
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
+import shapley_core
 from shapley_core.cli import main
 
 ROOT = Path(__file__).parents[1]
@@ -33,6 +37,19 @@ def test_the_command_examples(folder):
     for line in examples("sh").splitlines():
         assert main(shlex.split(line)[1:]) == 0
     assert (folder / "study.xlsx").exists()
+
+
+def test_the_docstrings_examples(folder):
+    names = [found.name for found in pkgutil.walk_packages(shapley_core.__path__, "shapley_core.")]
+    results = [doctest.testmod(import_module(name)) for name in names if "._app" not in name]
+    assert sum(result.failed for result in results) == 0
+    assert sum(result.attempted for result in results) > 30
+
+
+@pytest.mark.parametrize("name", shapley_core.__all__)
+def test_every_public_name_is_explained(name):
+    public = getattr(shapley_core, name)
+    assert vars(public).get("__doc__") if isinstance(public, type) else ">>>" in public.__doc__
 
 
 @pytest.mark.parametrize(

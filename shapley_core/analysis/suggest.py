@@ -15,17 +15,18 @@ from shapley_core.survey import Column, Source, Survey, find_grid, language, rea
 # How strongly a column claims to be the outcome.
 INDEX, NPS, OVERALL, RECOMMEND, WORDED, ALONE = 6, 5, 4, 3, 2, 1
 
-_MOST_OUTCOMES = 3
+_MOST_OUTCOMES = 4
 _MOST_TRIED = 12
 _MOST_ROWS = 4000
 _LEAST_PEOPLE = 25
 _LEAST_DRIVERS = 3
+_PEOPLE_EACH = 5
 _LEAST_ANSWERED = 0.4
 """The part of the outcome's respondents who must have answered a driver."""
 _TWIN = 0.88
 _LEAST_LINK = 0.12
-_LEAST_FIT = {ALONE: 0.2, WORDED: 0.15}
-"""The adjusted R² that a weak claim needs. A plain one needs 0.05."""
+_FIT, _LEAST_FIT = 0.05, {ALONE: 0.2, WORDED: 0.15}
+"""The adjusted R² that an outcome needs, and that one with a weak claim does."""
 _MOST_INDEX_ITEMS = 6
 _SMALL_SET = 12
 _HEADING_WORDS = 5
@@ -74,9 +75,12 @@ class _Questionnaire:
     @cached_property
     def sets(self) -> list[list[str]]:
         """Each battery, and the other ratings that share a scale."""
+        in_grid = self.spec.stack and any(column.battery for column in self.ratings.values())
         found: dict[object, list[str]] = {}
         for name, column in self.ratings.items():
-            found.setdefault(column.battery or (column.kind, column.scale), []).append(name)
+            # Beside a grid's attributes, its other questions are steps of the funnel.
+            key = column.battery or (name if in_grid else (column.kind, column.scale))
+            found.setdefault(key, []).append(name)
         return list(found.values())
 
     @cached_property
@@ -115,12 +119,15 @@ class _Questionnaire:
 
     def _repeats(self, outcome: _Outcome, earlier: list[_Outcome]) -> bool:
         """Such as the NPS group that is made from the 0–10 score, or an item of the index."""
-        scores = self.scores
+        label = self.ratings[outcome.items[0]].label
         return any(
-            outcome.name in one.items
-            or abs(scores[one.items[0]].corr(scores[outcome.items[0]])) > _TWIN
+            outcome.name in one.items or label.startswith(f"{self.ratings[one.items[0]].label} - ")
             for one in earlier
         )
+
+    def _is_attribute_too(self, outcome: _Outcome) -> bool:
+        """ "Effort to renew" in a battery is an outcome only if the survey has no plainer one."""
+        return outcome.claim <= WORDED and self.ratings[outcome.items[0]].battery is not None
 
     def analyses(self) -> list[Spec]:
         found: list[tuple[_Outcome, list[str], float]] = []
@@ -130,15 +137,20 @@ class _Questionnaire:
             if len(y) >= _LEAST_PEOPLE and len(drivers) >= _LEAST_DRIVERS:
                 fit = _adjusted_r2(self.scores.loc[y.index, drivers], y)
                 is_new = not self._repeats(outcome, [one[0] for one in found])
-                is_linked = fit >= _LEAST_FIT.get(outcome.claim, 0.05)
+                is_linked = fit >= (
+                    _FIT if self.spec.stack else _LEAST_FIT.get(outcome.claim, _FIT)
+                )
                 if is_new and is_linked and self._stands_out(outcome, drivers):
                     found.append((outcome, drivers, fit))
-        found.sort(key=lambda one: (-one[0].claim, -one[2] * (one[0].claim <= WORDED)))
+        found = [one for one in found if not self._is_attribute_too(one[0])] or found
+        found.sort(key=lambda one: (-max(one[0].claim, WORDED), -one[2] * (one[0].claim <= WORDED)))
         return [self._spec(outcome, drivers) for outcome, drivers, _ in found[:_MOST_OUTCOMES]]
 
     def _drivers(self, outcome: _Outcome, y: "pd.Series[float]") -> list[str]:
         """The sets that go with the outcome, without its twins or the other outcomes."""
-        others = {name for one in self.outcomes if one.claim > ALONE for name in one.items}
+        others = {
+            name for one in self.outcomes if not self._is_attribute_too(one) for name in one.items
+        }
         scores = self.scores.loc[y.index]
         answered = scores.columns[(scores.count() >= _LEAST_ANSWERED * len(y)) & (scores.std() > 0)]
         link = scores[answered].corrwith(y).abs() if y.std() > 0 else pd.Series(dtype=float)
@@ -152,11 +164,13 @@ class _Questionnaire:
                 is_ticks or is_stated
             ):
                 linked.append((kept, float(link[kept].mean())))
-        best = max((strength for _, strength in linked), default=0)
-        least = max(best / 2, min(_LEAST_LINK, best))
-        return [name for kept, strength in linked if strength >= least for name in kept][
-            :MAX_DRIVERS
-        ]
+        linked.sort(key=lambda one: -one[1])
+        chosen: set[str] = set()
+        for kept, strength in linked:
+            is_close = strength >= max(linked[0][1] / 2, _LEAST_LINK)
+            if not chosen or (is_close and len(chosen) + len(kept) <= len(y) / _PEOPLE_EACH):
+                chosen.update(kept)
+        return [name for name in self.ratings if name in chosen][:MAX_DRIVERS]
 
     def _spec(self, outcome: _Outcome, drivers: list[str]) -> Spec:
         spec = self.spec.with_(outcome=outcome.name, drivers=drivers, weight=_weight(self.survey))

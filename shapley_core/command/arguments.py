@@ -102,6 +102,7 @@ def parser() -> ArgumentParser:
     add("--missing", choices=["auto", "listwise", "em", "pairwise"])
     add("--resamples", type=int, metavar="N", help="default 1000; 0 for no intervals")
     add("--seed", type=int, metavar="N")
+    add("--weight-use", choices=["as_is", "fill_blanks"], help="for a weight that is questioned")
     add("--max-weight", type=float, metavar="TIMES", help="cap weights at this times their mean")
     add("--drop-straightliners", action=BooleanOptionalAction)
 

@@ -42,6 +42,8 @@ def chosen(asked: Namespace, survey: Survey, spec: Spec) -> Spec:
     filters = {name: answers for name, *answers in asked.filter}
     filters |= {name: _range(low, high) for name, low, high in asked.between}
     spec = spec.with_(filters=spec.filters | filters)
+    if asked.weight_use and spec.weight:
+        spec = spec.merged({"weight_use": {columns.resolve(spec.weight): asked.weight_use}})
     if asked.title:
         spec = spec.with_(deck=spec.deck.with_(title=asked.title))
     focus = (

@@ -34,5 +34,7 @@ def _flags(changes: Mapping[str, Any]) -> Iterator[str]:
         yield from ("--same-brand", other, brand)
     if brands := changes.get("brands_with_gaps"):
         yield from ("--keep-brand", *brands)
+    for use in changes.get("weight_use", {}).values():
+        yield from ("--weight-use", use)
     for column, is_routed in list(changes.get("routed", {}).items())[:1]:
         yield from ("--routed" if is_routed else "--not-routed", column)

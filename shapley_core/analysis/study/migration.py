@@ -18,6 +18,8 @@ def _from_1(content: Content) -> Content:
             spec |= {"cut": cut, "recodes": recodes | {spec["outcome"]: recode}}
     if stack := spec.get("stack"):
         spec["brands_with_gaps"] = stack["brands"]
+    if weight := spec.get("weight"):
+        spec["weight_use"] = {weight: "as_is"}
     if segments := spec.get("segments"):
         spec["segments"] = {"period": "quarter", **segments}
     return {

@@ -9,7 +9,7 @@ from shapley_core.common.record import Record
 from shapley_core.common.words import distinct_names
 from shapley_core.errors import LimitError
 
-SHARED = ("read", "recodes", "averages", "groups", "labels")
+SHARED = ("read", "recodes", "averages", "groups", "weight_use", "labels")
 """What describes the survey itself, so that a change in one analysis holds for them all."""
 MAX_ANALYSES = 50
 

@@ -145,11 +145,12 @@ def table(result: Result) -> Table:
     rows, shown = [], shares.shown
     for i in shares.order:
         row = found.iloc[i]
+        unsigned = "Categories" if result.roles.drivers[i].categorical else BLANK
         cells = [
             Cell(row["label"]),
             Cell(percent(shown[i], shares.decimals), float(row["share"]), strong=True),
             cell(row["importance"], ".3f"),
-            Cell((BLANK, "Positive", "Negative")[row["direction"]]),
+            Cell((unsigned, "Positive", "Negative")[row["direction"]]),
         ]
         if shares.noise is not None:
             ranks = dict.fromkeys(map(str, (row["rank_low"], row["rank_high"])))
