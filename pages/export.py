@@ -3,14 +3,17 @@
 import streamlit as st
 
 from shapley_core.ui.screens.export import downloads, edits, storyboard
-from shapley_core.ui.session import analysis
+from shapley_core.ui.session import analysis, state
 from shapley_core.ui.widgets import filter_bar, rename
 
-shares = analysis.need_result()
+state.need_survey()
 left, right = st.columns([7, 2], gap="medium")
 with left:
-    with st.container(horizontal=True, vertical_alignment="center"):
+    bar = st.container(horizontal=True, vertical_alignment="center")
+    with bar:
         filter_bar.show()
+    shares = analysis.need_result()
+    with bar:
         rename.button(shares)
     with analysis.working("Preparing the slides"):
         editor = edits.deck_editor()

@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from shapley_core.analysis.api import analyze, compare
     from shapley_core.analysis.result import Result
     from shapley_core.analysis.segments.comparison import Comparison
+    from shapley_core.analysis.segments.outcomes import Outcomes
     from shapley_core.analysis.spec import Cut, Focus, Spec
     from shapley_core.analysis.study.saved import load_analysis, load_study
     from shapley_core.analysis.suggest import suggest
@@ -22,6 +23,7 @@ __all__ = [
     "Focus",
     "Groups",
     "OpenQuestion",
+    "Outcomes",
     "Range",
     "Result",
     "ShapleyError",
@@ -44,6 +46,7 @@ _HOMES = (
     "common.questions",
     "survey",
     "analysis.api",
+    "analysis.segments.outcomes",
     "analysis.suggest",
     "analysis.worked",
     "analysis.study.saved",

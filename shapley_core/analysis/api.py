@@ -38,7 +38,15 @@ class _Keep:
 KEEP: Any = _Keep()
 """An option that is not given keeps the Spec's value, or else its default."""
 
-_LISTS = ("drivers", "controls", "categorical", "not_actionable", "brands_with_gaps")
+_LISTS = (
+    "drivers",
+    "controls",
+    "categorical",
+    "not_actionable",
+    "real_drivers",
+    "other_outcomes",
+    "brands_with_gaps",
+)
 
 
 def analyze(
@@ -74,6 +82,9 @@ def analyze(
     lower_is_better: bool | None = KEEP,
     better: Mapping[str, Literal["higher", "lower"]] = KEEP,
     not_actionable: Names = KEEP,
+    real_drivers: Names = KEEP,
+    other_outcomes: Names = KEEP,
+    split_outcome: bool = KEEP,
     what_if: Mapping[str, float] = KEEP,
     scenarios: Mapping[str, Mapping[str, float]] = KEEP,
     name: str | None = KEEP,
@@ -110,6 +121,8 @@ def compare(
     waves: bool | None = KEEP,
     min_to_model: int | None = KEEP,
     min_to_show: int = KEEP,
+    hold_mix: bool = KEEP,
+    pair: tuple[str, str] | None = KEEP,
     outcome: str = KEEP,
     drivers: Names = KEEP,
     weight: str | None = KEEP,
@@ -139,6 +152,9 @@ def compare(
     lower_is_better: bool | None = KEEP,
     better: Mapping[str, Literal["higher", "lower"]] = KEEP,
     not_actionable: Names = KEEP,
+    real_drivers: Names = KEEP,
+    other_outcomes: Names = KEEP,
+    split_outcome: bool = KEEP,
     what_if: Mapping[str, float] = KEEP,
     scenarios: Mapping[str, Mapping[str, float]] = KEEP,
     name: str | None = KEEP,

@@ -75,6 +75,10 @@ def parser() -> ArgumentParser:
         "--min-to-model", type=int, metavar="N", help="people that a group needs for its own shares"
     )
     add("--min-to-show", type=int, metavar="N", help="people that a group needs to be shown")
+    add("--hold-mix", action=BooleanOptionalAction, help="over time, keep the mix of brands fixed")
+    add("--pair", nargs=2, metavar=("FROM", "TO"), help="the two groups whose gap to explain")
+    add("--other-outcomes", **columns, help="show the same drivers against these too")
+    add("--split-outcome", action=BooleanOptionalAction, help="promoters beside detractors")
     add("--range", **fixed("NAME", "LOW", "HIGH"), help="a named range of numbers or dates")
     add(
         "--bands",
@@ -91,9 +95,10 @@ def parser() -> ArgumentParser:
     add("--lower-is-better", action=BooleanOptionalAction, help="for the outcome, as with churn")
     add("--better", **fixed("higher|lower"), help="a driver's better end")
     add("--not-actionable", **columns, help="never advise on these")
+    add("--real-drivers", **columns, help="these are not the outcome under another name")
     add("--focus", metavar="GROUP", help="our brand, or a group of --by or --focus-column")
     add("--focus-column", metavar="COL")
-    add("--benchmark", metavar="best|rest|GROUP", help="what the focus is measured against")
+    add("--benchmark", metavar="best|rest|top|GROUP", help="what the focus is measured against")
     add("--what-if", **fixed("SCORE"), help="move this driver's mean score")
     add("--scenario", **fixed("SCORE", "NAME"), help="the same, in a named what-if")
 

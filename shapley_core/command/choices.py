@@ -14,7 +14,7 @@ from shapley_core.survey.prepare.grids import edits
 _AS_IN_PYTHON = (
     "outcome", "drivers", "weight", "controls", "categorical", "respondent", "model", "missing",
     "resamples", "seed", "max_weight", "drop_straightliners", "level", "performance",
-    "lower_is_better", "not_actionable",
+    "lower_is_better", "not_actionable", "real_drivers", "other_outcomes", "split_outcome",
 )  # fmt: skip
 
 
@@ -83,7 +83,7 @@ def _range(low: str, high: str) -> dict[str, float | str | None]:
 
 
 def _segments(asked: Namespace, columns: Survey, spec: Spec) -> Spec:
-    changes = given(asked, ("by", "period", "min_to_model", "min_to_show"))
+    changes = given(asked, ("by", "period", "min_to_model", "min_to_show", "hold_mix", "pair"))
     changes |= {} if asked.as_waves is None else {"waves": asked.as_waves}
     if not changes and asked.rolling is None:
         return spec

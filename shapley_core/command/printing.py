@@ -53,7 +53,7 @@ def as_text(story: Story) -> str:
         return [heading, aligned(rows), inert(story.exhibit(key).footnote)]
 
     parts = block("table", "ranking")
-    for key in ("themes", "levels", "segments_table"):
+    for key in ("themes", "segments_level", "segments_table"):
         if key in story.offers:
             parts += block(key, key)
     for lines in (

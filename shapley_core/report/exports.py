@@ -7,18 +7,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from shapley_core.analysis.result import Result
 from shapley_core.analysis.segments.comparison import Comparison
 from shapley_core.analysis.spec import Deck, Focus
-from shapley_core.analysis.spec.advice import BEST, REST
+from shapley_core.analysis.spec.advice import BEST, REST, TOP
 from shapley_core.analysis.study.saved import Saved
 from shapley_core.analysis.study.study import Study
 from shapley_core.common import progress
 from shapley_core.errors import ChoiceError
-from shapley_core.report.deck import deck
+from shapley_core.report.deck import DeckWriter, deck
 from shapley_core.report.names import safe_name
 from shapley_core.report.story.catalogue import Story
 from shapley_core.report.story.storyboard import Storyboard
 from shapley_core.report.template import Template
 from shapley_core.report.workbook import workbook
 from shapley_core.report.writing import Target, write
+from shapley_core.survey import BRAND
 
 Analysis = Result | Comparison
 
@@ -95,27 +96,32 @@ def saved_file(results: Sequence[Result], study: Study | None = None) -> bytes:
 
 def segment_decks(board: Storyboard, template: Template | None = None) -> bytes:
     """A zip with one deck per segment. Each is numbered, so no two names can clash."""
-    stories = [found for story in board.stories for found in _segment_stories(story)]
-    if not stories:
+    results = [found for story in board.stories for found in _segments(story.result)]
+    if not results:
         raise ChoiceError("One deck per segment needs a column to compare by.")
-    buffer = io.BytesIO()
+    buffer, writer = io.BytesIO(), DeckWriter(template)
     with zipfile.ZipFile(buffer, "w") as archive:
-        for number, (name, story) in progress.stages(list(enumerate(stories, start=1))):
-            content = deck_file(Storyboard.of([story]), template)
+        for number, (name, result) in progress.stages(list(enumerate(results, start=1))):
+            content = writer.deck(Storyboard.of([Story(result, compares=False)]).exhibits())
             archive.writestr(f"{number:02} {safe_name(name)}.pptx", content)
     return buffer.getvalue()
 
 
-def _segment_stories(story: Story) -> Iterator[tuple[str, Story]]:
-    """Each segment as the focus, against the rest, with automatic headlines."""
-    if story.comparison is None:
-        return
-    result, column = story.result, story.comparison.column.name
+def _segments(result: Result) -> Iterator[tuple[str, Result]]:
+    """Each segment as the focus, with automatic headlines. A brand is set against its best rivals,
+    and a department against everyone else, whose own scores are not its business."""
     old = result.spec
-    is_rivalry = old.focus and old.focus.column == column and old.focus.benchmark != REST
+    if old.segments is None:
+        return
+    comparison = Comparison(Result(result.fit, old.with_(focus=None)), old.segments)
+    column = comparison.column.name
+    benchmark = TOP if comparison.waves else BEST if old.stack and column == BRAND else REST
+    if old.focus and old.focus.column == column and old.focus.benchmark in (BEST, REST, TOP):
+        benchmark = old.focus.benchmark
     own_deck = Deck(title=old.deck.title, exhibits=old.deck.exhibits, positions=old.deck.positions)
-    for group in story.comparison.groups:
-        if not group.withheld:
-            focus = Focus(column=column, group=group.name, benchmark=BEST if is_rivalry else REST)
-            spec = old.with_(focus=focus, segments=None, what_if={}, scenarios={}, deck=own_deck)
-            yield group.name, Story(Result(result.fit, spec, result.uncertainty))
+    shared = old.with_(
+        what_if={}, scenarios={}, deck=own_deck, segments=old.segments.with_(pair=None)
+    )
+    for group in comparison.groups:
+        spec = shared.with_(focus=Focus(column=column, group=group.name, benchmark=benchmark))
+        yield group.name, Result(result.fit, spec, result.uncertainty)

@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from shapley_core.analysis.spec.advice import AdviceOptions
+from shapley_core.analysis.spec.segments import OutcomeOptions
 from shapley_core.common.record import Record
 
 
@@ -28,7 +29,7 @@ class Deck(Record):
     """Where the user put each slide, counted across all the analyses of the study."""
 
 
-class Presentation(AdviceOptions):
+class Presentation(AdviceOptions, OutcomeOptions):
     name: str | None = None
     """What the analysis is called in a study of several."""
     labels: dict[str, str] = Field(default_factory=dict)

@@ -14,9 +14,18 @@ from shapley_core.survey.prepare.stacking import BRAND
 
 # The Spec's fields that hold one column, several, and a value for each of several.
 _ONE = ("outcome", "weight", "respondent")
-_MANY = ("drivers", "controls", "categorical", "not_actionable")
+_MANY = ("drivers", "controls", "categorical", "not_actionable", "real_drivers", "other_outcomes")
 _KEYED = ("recodes", "groups", "weight_use", "filters", "labels", "routed", "better", "what_if")
-_OF_DRIVERS = ("drivers", "themes", "not_actionable", "routed", "better", "what_if", "scenarios")
+_OF_DRIVERS = (
+    "drivers",
+    "themes",
+    "not_actionable",
+    "real_drivers",
+    "routed",
+    "better",
+    "what_if",
+    "scenarios",
+)
 
 
 class FitSpec(Preparation, Modelling):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from shapley_core.analysis.spec import Focus, Spec
-from shapley_core.analysis.spec.advice import BEST, REST
+from shapley_core.analysis.spec.advice import BEST, REST, TOP
 from shapley_core.common.notes import Note, NoteKind
 from shapley_core.common.words import quoted, spelling
 from shapley_core.errors import ShapleyError
@@ -129,6 +129,7 @@ def _targets(before: Spec, after: Spec, survey: Survey) -> Step:
 
 _OF_THE_OUTCOME = {
     "cut": "The top or bottom box",
+    "split_outcome": "The split into top and bottom",
     "level": "Your choice of level",
     "lower_is_better": "Your choice of which way is better",
 }
@@ -150,6 +151,12 @@ def _outcome(before: Spec, after: Spec, survey: Survey) -> Step:
         after.cut,
     ):
         yield after.with_(model="auto"), None
+
+
+def _other_outcomes(before: Spec, after: Spec, survey: Survey) -> Step:
+    taken = (after.outcome, after.weight, *after.drivers, *after.controls)
+    if any(name in taken for name in after.other_outcomes):
+        yield after.with_(other_outcomes=[n for n in after.other_outcomes if n not in taken]), None
 
 
 def _segments(before: Spec, after: Spec, survey: Survey) -> Step:
@@ -179,7 +186,7 @@ def _focus(before: Spec, after: Spec, survey: Survey) -> Step:
     gone = set(map(spelling, lost))
     if spelling(focus.group) in gone:
         yield after.with_(focus=None, what_if={}), _note(FOCUS, [focus.group])
-    elif focus.benchmark not in (BEST, REST) and spelling(focus.benchmark) in gone:
+    elif focus.benchmark not in (BEST, REST, TOP) and spelling(focus.benchmark) in gone:
         yield after.with_(focus=focus.with_(benchmark=BEST)), _note(BENCHMARK, [focus.benchmark])
 
 
@@ -198,5 +205,6 @@ def _starting_point(before: Spec, after: Spec, survey: Survey) -> Step:
 
 
 _RULES: tuple[Callable[[Spec, Spec, Survey], Step], ...] = (
-    _stacked, _averages, _columns, _drivers, _targets, _outcome, _segments, _starting_point, _focus,
+    _stacked, _averages, _columns, _drivers, _targets, _outcome, _other_outcomes, _segments,
+    _starting_point, _focus,
 )  # fmt: skip

@@ -14,21 +14,29 @@ from shapley_core.report.story.offer import Line, Offer
 @dataclass(frozen=True, eq=False)
 class Story:
     result: Result
-    comparison: Comparison | None = None
+    compares: bool = True
+    """False leaves the Spec's segments out, as for one segment's own deck."""
     _made: dict[str, Exhibit] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(cls, analysis: Result | Comparison) -> "Story":
-        if isinstance(analysis, Comparison):
-            return cls(analysis.overall.with_intervals(), analysis)
-        by = analysis.spec.segments
-        return cls(analysis, Comparison(analysis, by) if by else None)
+        if isinstance(analysis, Result):
+            return cls(analysis)
+        result = analysis.overall.with_intervals()
+        return cls(
+            Result(result.fit, result.spec.with_(segments=analysis.segments), result.uncertainty)
+        )
+
+    @cached_property
+    def comparison(self) -> Comparison | None:
+        by = self.result.spec.segments
+        return Comparison(self.result, by) if by and self.compares else None
 
     def _offers(self) -> Iterator[Offer]:
         """The cheapest to list come first."""
         yield from importance.offers(self.result)
         yield from appendix.offers(self.result, lambda: self.method_lines)
-        yield from actions.offers(self.result)
+        yield from getattr(actions, "offers", lambda _: ())(self.result)
         yield from segments.offers(self.result, self.comparison)
 
     @cached_property
@@ -49,7 +57,7 @@ class Story:
     def _lines(self) -> list[Line]:
         result = self.result
         return [
-            *actions.lines(result),
+            *getattr(actions, "lines", lambda _: ())(result),
             *importance.lines(result),
             *segments.lines(result, self.comparison),
         ]

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from shapley_core.analysis.diagnostics.findings import RARE_OUTCOME, TOO_FEW
 from shapley_core.analysis.result import Result
 from shapley_core.analysis.uncertainty import LEVEL, leads
 from shapley_core.common.words import listed
@@ -151,6 +152,6 @@ def model_caution(result: Result) -> str:
     if result.fit.is_weak:
         explained = result.r2 - result.r2_controls
         return f"These drivers explain only {explained:.0%} of the outcome, so much is missing."
-    if any(finding.kind == "too_few" for finding in result.checks):
+    if any(finding.kind in (TOO_FEW, RARE_OUTCOME) for finding in result.checks):
         return "There are too few respondents for steady shares: take the order as a rough guide."
     return ""

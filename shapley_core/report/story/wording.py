@@ -6,7 +6,6 @@ from textwrap import shorten
 from shapley_core.analysis.base import Base
 from shapley_core.analysis.models import MODELS
 from shapley_core.analysis.result import Result
-from shapley_core.analysis.segments.comparison import Comparison
 from shapley_core.analysis.short_labels import unnumbered
 from shapley_core.analysis.spec.advice import Measure
 from shapley_core.common.words import listed
@@ -139,14 +138,6 @@ def exactness(result: Result) -> str:
 
 def aim(result: Result) -> str:
     return "A lower outcome counts as better." * result.directions.lower_is_better
-
-
-def against(comparison: Comparison) -> str:
-    """What each group is tested against."""
-    if not comparison.waves:
-        return "the rest"
-    unbroken = not comparison.hidden and all(group.fit for group in comparison.groups)
-    return "the wave before" if unbroken else "the last wave with shares of its own"
 
 
 def held_constant(result: Result) -> str | None:

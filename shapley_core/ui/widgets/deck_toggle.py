@@ -15,8 +15,7 @@ def toggle(exhibit: Exhibit, key: str = "") -> None:
         return
     if analysis.has_intervals(result):
         result = analysis.with_intervals(result)
-    story = Story(result, analysis.comparison(result))
-    if offer := story.offer(exhibit.key):
+    if offer := Story(result).offer(exhibit.key):
 
         def choose(wanted: bool) -> None:
             study = state.study()

@@ -11,6 +11,7 @@ from shapley_core.errors import ShapleyError
 from shapley_core.report.story.catalogue import Story
 from shapley_core.report.story.storyboard import TITLE, Item, Storyboard
 from shapley_core.ui.session import analysis, state
+from shapley_core.ui.widgets.refusals import shown_here
 from shapley_core.ui.widgets.text import plain
 
 
@@ -66,6 +67,8 @@ def deck_editor() -> DeckEditor:
 def _story(spec: Spec, keep: int) -> Story:
     """Editing the deck changes no exhibit, so those already made are kept."""
     result = analysis.result_of(spec.with_(deck=Deck()))
-    return state.memo(
-        "story", result.spec, lambda: Story(result, analysis.comparison(result)), keep=keep
-    )
+    story = state.memo("story", result.spec, lambda: Story(result), keep=keep)
+    with shown_here("export-comparison"):
+        story.comparison  # noqa: B018
+        return story
+    return Story(result, compares=False)
