@@ -19,25 +19,23 @@ _EDGES = " :;,.?-–—…"
 
 
 def short_labels(survey: Survey, drivers: Sequence[str]) -> dict[str, str]:
-    """A proposal for each driver whose label could be shorter or clearer.
+    """The label of each driver whose own could be shorter or clearer.
 
-    A short stem comes back where the drivers are from several batteries and the item reads on from
-    it: beside "Internet speed", "Effort to: Understand your bill" is "Effort to understand your
-    bill".
+    Question numbers and shared wording go, unless it carries the meaning: "Effort to: Understand
+    your bill" is "Effort to understand your bill".
     """
     columns = {name: survey[name] for name in drivers}
     labels = {name: unnumbered(column.short_label) for name, column in columns.items()}
     batteries: dict[str | None, dict[str, str]] = {}
     for name, column in columns.items():
         batteries.setdefault(column.battery, {})[name] = labels[name]
-    if len(batteries) == 1:
-        labels = _without_shared(labels)
-    else:
-        for stem, items in batteries.items():
-            if stem and _leads_in(lead := unnumbered(stem).strip(_EDGES)):
-                whole = [name for name in items if columns[name].short_label != columns[name].label]
-                labels |= {name: f"{lead} {_lowered(items[name])}" for name in whole}
-    plain = {name: _ASIDE.sub("", label).strip(_EDGES) for name, label in labels.items()}
+    for stem, items in batteries.items():
+        if stem and _leads_in(lead := unnumbered(stem).strip(_EDGES)):
+            cut = [name for name in items if columns[name].short_label != columns[name].label]
+            labels |= {name: f"{lead} {_lowered(items[name])}" for name in cut}
+        else:
+            labels |= _without_shared(items)
+    plain = {name: _ASIDE.sub("", label) for name, label in labels.items()}
     if len(set(map(bare, plain.values()))) == len(set(map(bare, labels.values()))):
         labels = plain
     return {
@@ -70,7 +68,8 @@ def _without_shared(labels: Mapping[str, str]) -> dict[str, str]:
     start = _shared(words)
     end = _shared([one[start:][::-1] for one in words])
     cut = [" ".join(one[start : len(one) - end]).strip(_EDGES) for one in words]
-    if not all(cut):
+    shared = " ".join([*words[0][:start], *words[0][len(words[0]) - end :]])
+    if not (shared and all(cut)) or language.says("negative", shared):
         return dict(labels)
     return {name: text[0].upper() + text[1:] for name, text in zip(labels, cut, strict=True)}
 

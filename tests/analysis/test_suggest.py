@@ -99,6 +99,7 @@ def test_planted_themes_are_found_and_none_where_there_are_none(factors, halo):
             ],
             ["Fees", "ATM", "Queue"],
         ),
+        (["I do not feel safe", "I do not feel heard", "I do not feel valued"],) * 2,
         (["Too slow", "Too dear", "Too loud"], ["Too slow", "Too dear", "Too loud"]),
         (
             [

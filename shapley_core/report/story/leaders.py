@@ -59,12 +59,14 @@ class Leaders:
 
     @cached_property
     def all_alike(self) -> bool:
-        """Whether the range of the shares is one that equal drivers could give."""
-        if self.resampled is None or len(self.real) <= _MOST_NAMED:
+        """Whether no share is further from the average share than the furthest is by chance."""
+        if self.resampled is None or len(self.real) <= _MOST_NAMED or len(self.tied) == 1:
             return False
-        found = self.shares.exact[self.real]
-        by_chance = np.ptp(self.resampled[:, self.real] - found, axis=1)
-        return len(self.tied) > 1 and bool(np.ptp(found) <= np.quantile(by_chance, 1 - LEVEL))
+        found, drawn = self.shares.exact[self.real], self.resampled[:, self.real]
+        found, drawn = found - found.mean(), drawn - drawn.mean(axis=1, keepdims=True)
+        error = drawn.std(axis=0) + 1e-12
+        by_chance = (np.abs(drawn - found) / error).max(axis=1)
+        return bool((np.abs(found) / error).max() <= np.quantile(by_chance, 1 - LEVEL))
 
     def _labels(self, places: list[int] | tuple[int, ...]) -> list[str]:
         return [self.shares.labels[i] for i in places]
