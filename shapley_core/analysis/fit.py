@@ -14,6 +14,7 @@ from shapley_core.analysis.models.sample import Filled, Sample, estimator
 from shapley_core.engine import linear, subsets
 from shapley_core.engine.game import Game
 from shapley_core.engine.kernels import Flags, Floats, Ints
+from shapley_core.engine.linear import Effort
 from shapley_core.engine.moments import Draws
 from shapley_core.engine.sampling import proportions
 from shapley_core.errors import DataError
@@ -22,17 +23,25 @@ __all__ = ["Fit", "Resamples", "estimator"]
 
 
 class Fit:
-    def __init__(self, base: Base, *, whole: "Fit | None" = None, rough: bool = False) -> None:
+    def __init__(
+        self,
+        base: Base,
+        *,
+        whole: "Fit | None" = None,
+        effort: Effort = "full",
+        rough: bool = False,
+    ) -> None:
         """A segment's fit takes from the `whole` which way is better, unless its own rows clearly
-        say otherwise.
-        A `rough` fit is quicker, and is precise enough to test another against."""
+        say otherwise."""
         self.base, self._whole = base, whole
         self.kind = MODELS[base.model]
         self.sample = Sample(
             base.columns, base.weights, base.fixed, base.game, base.missing, base.spec.seed
         )
         self.estimator, self.matrix = self.sample.estimator, self.sample.matrix
-        self.solved = self.kind.solve(self.sample, rough)
+        self.solved = self.kind.solve(
+            self.sample, "rough" if rough else "group" if whole and effort == "full" else effort
+        )
         self.solution, self.r2_controls = self.solved.solution, self.solved.r2_controls
         self.logit = self.solved._game if isinstance(self.solved, SolvedLogit) else None
         self.r2 = min(self.r2_controls + float(self.solution.importance.sum()), 1.0)
@@ -46,11 +55,11 @@ class Fit:
 
     def group(self, base: Base) -> "Fit":
         """The same analysis on some of its rows, from `Base.where`."""
-        return Fit(base, whole=self)
+        return Fit(base, whole=self, effort="group")
 
     def rest(self, base: Base) -> "Fit":
         """As `group`, for the rows that a group is tested against: quicker, and never shown."""
-        return Fit(base, whole=self, rough=True)
+        return Fit(base, whole=self, effort="rough")
 
     @property
     def filled(self) -> Filled:

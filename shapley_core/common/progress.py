@@ -26,6 +26,15 @@ def report(fraction: float) -> None:
         watcher(fraction)
 
 
+@contextmanager
+def part(start: float, stop: float) -> Iterator[None]:
+    """Count the progress made inside as this stretch of the whole."""
+    outer = _watcher.get()
+    with watching(outer and partial(_as_part, outer, start, stop)):
+        yield
+    report(stop)
+
+
 def stages(items: Sequence[Job]) -> Iterator[Job]:
     """Yield each item, so that the progress made on it counts as its part of the whole."""
     outer = _watcher.get()
@@ -33,11 +42,11 @@ def stages(items: Sequence[Job]) -> Iterator[Job]:
         yield from items
         return
     for done, item in enumerate(items):
-        _watcher.set(partial(_as_part, outer, done, len(items)))
+        _watcher.set(partial(_as_part, outer, done / len(items), (done + 1) / len(items)))
         yield item
         report(1.0)
     _watcher.set(outer)
 
 
-def _as_part(watcher: Callable[[float], None], done: int, parts: int, fraction: float) -> None:
-    watcher((done + fraction) / parts)
+def _as_part(watcher: Callable[[float], None], start: float, stop: float, fraction: float) -> None:
+    watcher(min(start + fraction * (stop - start), stop))

@@ -23,7 +23,7 @@ def warm_up() -> None:
     columns = np.array([weights, *all_subsets(3).T])
     tree.values(matrix[None], game)
     next(missing.Complete(columns, weights).resampled(Draws.of(np.arange(8), 2, 0)))
-    subsets.additions(matrix, game, all_subsets(2))
+    subsets.dominance(lambda models: subsets.additions(matrix, game, models), 2)
     sampling.values(matrix[None], game, 0)
     logit = Logit(columns[1:3], np.arange(8) % 2, weights)
     logit.information(logit.full().parameters[0])

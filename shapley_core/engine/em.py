@@ -166,7 +166,7 @@ class EM(Refitted):
             jobs = [(sums[part], draws.counts[batch][part]) for part in pool.slices(len(sums), 16)]
             yield moments.covariance(np.concatenate(list(pool.run(refit, jobs))))
 
-    def imputed(self, seed: int) -> tuple[Floats, Floats, Ints]:
+    def imputed(self, seed: int, count: int = IMPUTATIONS) -> tuple[Floats, Floats, Ints]:
         """Columns without blanks, their weights, and the row that each came from.
 
         An incomplete row appears once per imputation, sharing its weight. Its blanks are a draw x*
@@ -175,9 +175,9 @@ class EM(Refitted):
         rng = np.random.default_rng(seed)
         eigenvalues, vectors = np.linalg.eigh(self.covariance)
         root = vectors * np.sqrt(np.maximum(eigenvalues, 0.0))
-        whole = np.setdiff1d(np.arange(len(self.weights)), self._gaps)
+        whole = np.delete(np.arange(len(self.weights)), self._gaps)
         copies = [self.columns[:, whole]]
-        for _ in range(IMPUTATIONS):
+        for _ in range(count):
             noise = np.zeros_like(self._rows)
             noise[:, 1:] = rng.standard_normal((len(noise), len(root))) @ root.T
             moved = np.where(self._blank, 0.0, self._rows - noise)
@@ -186,7 +186,7 @@ class EM(Refitted):
             _expect(*given)
             rows[self._blank] = given[-2] + noise[self._blank]
             copies.append(rows.T)
-        source = np.concatenate([whole, np.tile(self._gaps, IMPUTATIONS)])
+        source = np.concatenate([whole, np.tile(self._gaps, count)])
         weights = self.weights[source]
-        weights[len(whole) :] /= IMPUTATIONS
+        weights[len(whole) :] /= count
         return np.ascontiguousarray(np.concatenate(copies, axis=1)), weights, source

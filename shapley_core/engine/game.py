@@ -90,7 +90,7 @@ def entry_orders(game: Game, rng: np.random.Generator) -> Ints:
 
 
 @dataclass(frozen=True)
-class Design:
+class ExactDesign:
     """Subsets to fit. The drivers' values are `fits @ credit`."""
 
     subsets: Flags
@@ -103,7 +103,7 @@ def subset_count(game: Game) -> int:
     return int(unions + unions // 2 * sum(2 ** len(theme) - 2 for theme in game.themes))
 
 
-def exact_design(game: Game) -> Design:
+def exact_design(game: Game) -> ExactDesign:
     """Owen's formula, which is Shapley's where there are no themes.
 
     A driver's value is the sum, over sets Q of other themes and sets K of others in its own theme,
@@ -127,11 +127,4 @@ def exact_design(game: Game) -> Design:
         credit[np.searchsorted(numbers, number), driver] = signed
     subsets = _members(numbers, game.size)
     order = np.lexsort(np.logical_xor.accumulate(subsets[:, ::-1], axis=1)[:, ::-1].T)
-    return Design(subsets[order], credit[order])
-
-
-def order_design(order: Ints) -> Design:
-    """The p + 1 models along one order of entry, each driver credited with its gain."""
-    place = np.argsort(order)
-    size = np.arange(len(order) + 1)[:, None]
-    return Design(place < size, (size == place + 1) * 1.0 - (size == place))
+    return ExactDesign(subsets[order], credit[order])

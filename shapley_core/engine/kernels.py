@@ -66,13 +66,65 @@ def eliminate(matrix: Floats, size: int, start: int, stop: int) -> None:
 
 
 @step
+def _multipliers(
+    matrix: Floats, size: int, inverse: Floats, first: int, row: int
+) -> tuple[float, ...]:
+    """How much of each of four pivots' rows, from `first` on, comes off `row`."""
+    at, down, first = unsigned(first * size + row), unsigned(size), unsigned(first)
+    return (
+        matrix[at] * inverse[first],
+        matrix[at + down] * inverse[first + unsigned(1)],
+        matrix[at + down + down] * inverse[first + unsigned(2)],
+        matrix[at + down + down + down] * inverse[first + unsigned(3)],
+    )
+
+
+@kernel
+def factor(matrix: Floats, size: int, count: int, inverse: Floats) -> None:
+    """Leave in the first `count` rows what `eliminate` would, and their pivots' inverses.
+
+    Later rows are not touched. Two rows take four pivots at a time, which saves most of the loads
+    and stores.
+    """
+    down = unsigned(size)
+    for row in range(0, count, 2):
+        upper, paired = unsigned(row * size + row), 1.0 * (row + 1 < count)
+        for first in range(0, row - 3, 4):
+            a, b, c, d = _multipliers(matrix, size, inverse, first, row)
+            e, f, g, h = _multipliers(matrix, size, inverse, first, row + 1)
+            e, f, g, h = e * paired, f * paired, g * paired, h * paired
+            at = unsigned(first * size + row)
+            for i in range(unsigned(size - row)):
+                w, x = matrix[at + i], matrix[at + down + i]
+                y, z = matrix[at + down + down + i], matrix[at + down + down + down + i]
+                matrix[upper + i] -= a * w + b * x + c * y + d * z
+                matrix[upper + down + i] -= e * w + f * x + g * y + h * z
+        for own in range(row, min(row + 2, count)):
+            for pivot in range(row // 4 * 4, own):
+                by = -matrix[pivot * size + own] * inverse[pivot]
+                add_scaled(matrix, own * size + own, matrix, pivot * size + own, size - own, by)
+            inverse[own] = reciprocal(matrix[own * size + own])
+
+
+@step
+def shared(
+    matrix: Floats, size: int, inverse: Floats, start: int, stop: int, a: int, b: int
+) -> float:
+    """The part of the covariance of columns a and b that factored rows start..stop account for."""
+    total = 0.0
+    for row in range(unsigned(start), unsigned(stop)):
+        at = row * unsigned(size)
+        total += matrix[at + unsigned(a)] * matrix[at + unsigned(b)] * inverse[row]
+    return total
+
+
+@step
 def gather(matrix: Floats, columns: Ints, size: int, out: Floats) -> None:
     """Copy the upper triangle of the first `size` of `columns` into a flat matrix."""
-    for row in range(size):
-        for column in range(row, size):
-            out[unsigned(row * size + column)] = matrix[
-                unsigned(columns[row]), unsigned(columns[column])
-            ]
+    for row in range(unsigned(size)):
+        source, at = matrix[unsigned(columns[row])], row * unsigned(size)
+        for column in range(row, unsigned(size)):
+            out[at + column] = source[unsigned(columns[column])]
 
 
 @step

@@ -4,12 +4,17 @@ Every matrix here holds the drivers' columns and then the outcome, with the cont
 """
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
 from shapley_core.engine import pool, sampling, tree
 from shapley_core.engine.game import Game
 from shapley_core.engine.kernels import Floats, given
+
+Effort = Literal["full", "group", "rough"]
+"""A "group" is one of many, so it is sampled wherever that is much quicker than enumerating, to the
+usual error. A "rough" answer is never shown, and need only do to test another against."""
 
 EXACT_DRIVERS = 30
 TARGET_ERROR = 0.05
@@ -35,9 +40,8 @@ def explained(matrix: Floats) -> float:
     return float(matrix[-1, -1] - given(matrix, len(matrix) - 1)[0, 0])
 
 
-def solve(matrix: Floats, game: Game, seed: int, rough: bool = False) -> Solution:
-    """For a `rough` answer, a game that is slow to enumerate is sampled."""
-    if tree.work(game) <= _EXACT_WORK / (100 if rough else 1):
+def solve(matrix: Floats, game: Game, seed: int, effort: Effort = "full") -> Solution:
+    if tree.work(game) <= _EXACT_WORK / (1 if effort == "full" else 100):
         if not game.is_plain:
             return Solution(tree.values(matrix[None], game)[0])
         gains = tree.gains_by_size(matrix[None], game)[0]

@@ -204,19 +204,13 @@ class Logit:
 
     def __init__(self, x: Floats, level: Ints, weights: Floats) -> None:
         """`x` is [column, row] on a scale of about 1; `level` counts from 0 without gaps."""
-        self.distinct = np.asarray(level, dtype=np.int64)
-        for column in x:
-            values, codes = np.unique(column, return_inverse=True)
-            if int(self.distinct.max()) * len(values) > 2**60:
-                self.distinct = np.unique(self.distinct, return_inverse=True)[1]
-            self.distinct = self.distinct * len(values) + codes
-        _, first, self.distinct = np.unique(self.distinct, return_index=True, return_inverse=True)
-        self.x = np.ascontiguousarray(x[:, first])
+        first, self.distinct = _distinct_rows(x, level)
+        self.x, self.level = np.take(x, first, axis=1), level[first]
         self.weights = np.bincount(self.distinct, weights) / weights.sum()
-        self._ends = np.concatenate([[0], np.cumsum(np.bincount(level[first]))])
+        self.level_starts = np.concatenate([[0], np.cumsum(np.bincount(self.level))])
         shares = np.bincount(level, weights) / weights.sum()
         below, above = np.cumsum(shares)[:-1], np.cumsum(shares[::-1])[::-1][1:]
-        self._null, self._null_fit = np.log(below / above), float(shares @ np.log(shares))
+        self._null, self.null_fit = np.log(below / above), float(shares @ np.log(shares))
         self.cuts = len(self._null)
 
     def fit(
@@ -228,12 +222,12 @@ class Logit:
         fits, found = np.empty(len(subsets)), np.zeros((len(subsets), size))
         credited = np.zeros((credit.shape[1], rows))
         _fit_all(
-            self.x, self.weights, self._ends, self._null, self._null_fit,
-            -tolerance * self._null_fit, np.ascontiguousarray(subsets), credit, fits, found,
+            self.x, self.weights, self.level_starts, self._null, self.null_fit,
+            -tolerance * self.null_fit, np.ascontiguousarray(subsets), credit, fits, found,
             credited, np.empty(size, dtype=np.int64), np.zeros((3, size)), np.empty((size, size)),
             np.empty((size + 1) ** 2), np.empty(rows), np.empty((5, _BLOCK)),
         )  # fmt: skip
-        return Fits(1 - fits / self._null_fit, found, credited / -self._null_fit)
+        return Fits(1 - fits / self.null_fit, found, credited / -self.null_fit)
 
     def full(self, tolerance: float = TOLERANCE) -> Fits:
         return self.fit(np.ones((1, len(self.x)), dtype=bool), tolerance=tolerance)
@@ -246,22 +240,36 @@ class Logit:
         drift = np.abs(tight - loose) * np.ptp(self.x, axis=1)
         return np.asarray(drift > max(1.0, 0.25 * drift.max()))
 
+    def derivatives(self, parameters: Floats) -> tuple[Floats, Floats]:
+        """The full model's gradient, and minus its Hessian."""
+        size, rows = len(parameters), len(self.weights)
+        gradient, hessian = np.empty(size), np.zeros((size, size))
+        _evaluate(
+            self.x, self.weights, self.level_starts, np.arange(len(self.x), dtype=np.int64),
+            parameters, True, gradient, hessian, np.empty(rows), np.empty((5, _BLOCK)),
+        )  # fmt: skip
+        return gradient, hessian + np.triu(hessian, 1).T
+
     def information(self, parameters: Floats) -> tuple[Floats, Floats]:
         """Minus the full model's Hessian, and each distinct row's score as [parameter, row]."""
-        size, rows = len(parameters), len(self.weights)
-        hessian = np.zeros((size, size))
-        _evaluate(
-            self.x, self.weights, self._ends, np.arange(len(self.x), dtype=np.int64), parameters,
-            True, np.empty(size), hessian, np.empty(rows), np.empty((5, _BLOCK)),
-        )  # fmt: skip
-        level, row = np.repeat(np.arange(self.cuts + 1), np.diff(self._ends)), np.arange(rows)
+        level, row = self.level, np.arange(len(self.weights))
         cumulative = at_most(parameters, self.x)
         a, b = cumulative[level + 1, row], cumulative[level, row]
         q = 1 / np.expm1(np.diff([-np.inf, *parameters[: self.cuts], np.inf]))[level]
-        thresholds = np.zeros((self.cuts + 2, rows))
+        thresholds = np.zeros((self.cuts + 2, len(row)))
         thresholds[level + 1, row], thresholds[level, row] = 1 - a + q, -b - q
         scores = np.concatenate([thresholds[1:-1], (a + b - 1) * self.x])
-        return hessian + np.triu(hessian, 1).T, scores
+        return self.derivatives(parameters)[1], scores
+
+
+def _distinct_rows(x: Floats, level: Ints) -> tuple[Ints, Ints]:
+    """One of each set of identical rows, in order of level; and for each row, which that is."""
+    rows = np.empty((len(level), 1 + len(x)))
+    # Big-endian, so that sorting the rows as bytes sorts them by level.
+    rows[:, 0].view(">i8")[:], rows[:, 1:] = level, x.T
+    keys = rows.view(f"V{rows.shape[1] * 8}").ravel()
+    _, first, distinct = np.unique(keys, return_index=True, return_inverse=True)
+    return first, distinct
 
 
 def at_most(parameters: Floats, x: Floats) -> Floats:

@@ -1,24 +1,40 @@
 """Shapley and Owen values of McFadden's R², and their resamples without refitting."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
+from shapley_core.common import progress
 from shapley_core.engine import linear, pool, sampling, subsets
-from shapley_core.engine.game import Game, entry_orders, exact_design, order_design, subset_count
+from shapley_core.engine.game import Game, entry_orders, exact_design, subset_count
 from shapley_core.engine.kernels import Flags, Floats, Ints
-from shapley_core.engine.linear import Solution
-from shapley_core.engine.logit import TOLERANCE, Fits, Logit
+from shapley_core.engine.linear import Effort, Solution
+from shapley_core.engine.logit import Fits, Logit
+from shapley_core.engine.logit_orders import OrderFitter, Walks
 from shapley_core.engine.moments import Draws
 
 ENOUGH_ERROR = 0.25
 """Where the linear target would take long, sampling stops under this many points."""
 
-_EXACT_SUBSETS = 2**14
-_EXACT_WORK = 4e7
-"""In subsets × distinct rows: a few seconds."""
+_ALWAYS_EXACT, _NEVER_EXACT = 2**8, 2**14
+_EXACT_WORK = {"full": 4e7, "group": 4e6, "rough": 1e6}
+"""In subsets × distinct rows. The first is a second or two."""
 _QUICK_WORK, _MOST_WORK = 2e6, 6e8
-_LEAST_ORDERS = 25
+_JOB_WORK = 2**20
+_LEAST_ORDERS, _MOST_ORDERS = 25, 20_000
+_CREDITED_WORK = 4e6
+"""The first squares, up to about this much work, give each row's own part in the values."""
+
+
+@dataclass(frozen=True)
+class LogitValues:
+    solution: Solution
+    start: float
+    """The fit of the controls alone."""
+    credited: Callable[[], Floats]
+    """Each distinct row's own part in the values, as [driver, row]. Only resamples need it."""
 
 
 @dataclass(frozen=True)
@@ -29,69 +45,75 @@ class LogitGame:
     game: Game
     fixed: int
 
-    def fit(
-        self, drivers: Flags, credit: Floats | None = None, tolerance: float = TOLERANCE
-    ) -> Fits:
+    def fit(self, drivers: Flags, credit: Floats | None = None) -> Fits:
         columns = np.repeat(drivers, self.game.widths, axis=1)
         held = np.ones((len(drivers), self.fixed), dtype=bool)
-        return self.model.fit(np.concatenate([held, columns], axis=1), credit, tolerance)
+        return self.model.fit(np.concatenate([held, columns], axis=1), credit)
 
-    def ends(self) -> Floats:
-        """The fit with no driver, and with all."""
-        return self.fit(np.arange(2)[:, None] > np.zeros(self.game.size)).r2
-
-    def can_enumerate(self, game: Game) -> bool:
+    def can_enumerate(self, game: Game, effort: Effort = "full") -> bool:
         count = subset_count(game)
-        affordable = count <= _EXACT_SUBSETS and count * len(self.model.weights) <= _EXACT_WORK
-        return affordable or count <= 2**8
+        affordable = count * len(self.model.weights) <= _EXACT_WORK[effort]
+        return count <= _ALWAYS_EXACT or (count <= _NEVER_EXACT and affordable)
 
-    def solve(self, matrix: Floats, seed: int, rough: bool = False) -> tuple[Solution, Floats]:
-        """The values, and each distinct row's own part in them as [driver, row].
-
-        `matrix` holds the same columns' correlations, for the linear game that guides sampling.
-        A `rough` answer takes the fewest orders, whatever its error.
-        """
-        if not self.can_enumerate(self.game) or (rough and subset_count(self.game) > 2**9):
-            return self._sample(matrix, seed, rough)
+    def exact(self) -> LogitValues:
         design = exact_design(self.game)
-        importance = np.zeros(self.game.size)
+        r2 = np.empty(len(design.subsets))
         credited = np.zeros((self.game.size, len(self.model.weights)))
         batches = self._batches(len(design.subsets))
         parts = pool.run(lambda b: self.fit(design.subsets[b], design.credit[b]), batches)
         for batch, fits in zip(batches, parts, strict=True):
-            importance += fits.r2 @ design.credit[batch]
+            r2[batch] = fits.r2
             credited += fits.credited
-        return Solution(np.maximum(importance, 0.0)), credited
+        solution = Solution(np.maximum(r2 @ design.credit, 0.0))
+        return LogitValues(solution, max(float(r2[0]), 0.0), lambda: credited)
 
     def _batches(self, count: int) -> list[slice]:
         return pool.slices(count, int(np.clip(2**18 // len(self.model.weights), 16, 128)))
 
-    def _sample(self, matrix: Floats, seed: int, rough: bool) -> tuple[Solution, Floats]:
-        """Sample orders of entry, a Latin square at a time, until the error is small enough."""
+    def sample(self, matrix: Floats, guide: Solution, seed: int, effort: Effort) -> LogitValues:
+        """Sample orders of entry, a Latin square at a time, until the error is small enough.
+
+        `matrix` holds the same columns' correlations, and `guide` that linear game's values.
+        """
         game, rng = self.game, np.random.default_rng(seed)
-        guide, total = linear.solve(matrix, game, seed, rough), float(np.diff(self.ends())[0])
+        fitter = OrderFitter(self.model, self.fixed, game.widths)
+        start, total = max(float(fitter.ends[0]), 0.0), float(np.diff(fitter.ends)[0])
+        if not total > 1e-9:
+            return LogitValues(Solution(np.zeros(game.size)), start, lambda: np.empty(0))
+        jobs = pool.slices(game.size, max(_JOB_WORK // (game.size * fitter.sides), 1))
 
-        def walk(order: Ints) -> tuple[Floats, Floats]:
-            design = order_design(order)
-            fits = self.fit(design.subsets, design.credit, 1e-6)
-            straight = subsets.additions(matrix, game, design.subsets).fit
-            gains = np.array([fits.r2, straight]) @ design.credit
-            return np.vstack([gains, np.argsort(order)]), fits.credited
+        def walk(orders: Ints) -> tuple[Floats, Walks]:
+            found, places = fitter.fit(orders), np.argsort(orders)
+            own = np.take_along_axis(np.diff(found.r2), places, axis=1)
+            return np.stack([own, sampling.gains_along(matrix, game, orders), places], 1), found
 
-        walks, credited = [], np.zeros((game.size, len(self.model.weights)))
+        gains: list[Floats] = []
+        kept: list[Walks] = []
+        per_order = game.size * len(self.model.weights)
+        count, expected = 0, float(_LEAST_ORDERS)
         while True:
-            for gains, rows in pool.run(walk, list(entry_orders(game, rng))):
-                walks.append(gains)
-                credited += rows
-            if len(walks) < _LEAST_ORDERS:
+            square, expected = entry_orders(game, rng), max(expected, count + game.size)
+            with progress.part(count / expected, (count + game.size) / expected):
+                for rows, found in pool.run(walk, [square[job] for job in jobs]):
+                    gains.append(rows)
+                    if count < _LEAST_ORDERS or count * per_order < _CREDITED_WORK:
+                        kept.append(found)
+            count += game.size
+            if count < _LEAST_ORDERS:
                 continue
-            values, errors = _guided(np.array(walks), guide.importance, game.is_plain)
-            error = float(np.hypot(sampling.bound(errors / total, len(walks) - 3), guide.error))
-            work = len(walks) * game.size * len(self.model.weights)
+            values, errors = _guided(np.concatenate(gains), guide.importance, game.is_plain)
+            error = float(np.hypot(sampling.bound(errors / total, count - 3), guide.error))
+            work = count * per_order
             enough = ENOUGH_ERROR if work > _QUICK_WORK else linear.TARGET_ERROR
-            if rough or not error >= enough or work > _MOST_WORK or len(walks) > 20_000:
+            if (
+                effort == "rough"
+                or not error >= enough
+                or work > _MOST_WORK
+                or count > _MOST_ORDERS
+            ):
                 solution = Solution(total * sampling.proportions(values), False, error)
-                return solution, credited / len(walks)
+                return LogitValues(solution, start, partial(fitter.credited, kept))
+            expected = max(expected, count * (error / ENOUGH_ERROR) ** 2)
 
     def additions(self) -> subsets.Additions:
         """Every subset's fit and additions, indexed by the subset's bits; themes aside."""

@@ -18,6 +18,8 @@ from shapley_core.engine.moments import Draws
 MAX_RESAMPLED_ROWS = 20_000
 """EM and pairwise refit every resample. Above this many rows they resample a random part of the
 people, and shrink its spread by the square root of that part."""
+_RESAMPLED_CELLS, _ROWS_PER_COLUMN = 400_000, 40
+"""A wide survey's part is smaller still, while it keeps this many rows for each column."""
 
 
 class Estimator(Protocol):
@@ -50,7 +52,9 @@ class Refitted(ABC):
 
     def resampled(self, draws: Draws) -> Iterator[Floats]:
         people = int(draws.place.max()) + 1
-        kept = max(people * MAX_RESAMPLED_ROWS // len(self.weights), moments.MAX_UNITS)
+        size = len(self.columns)
+        most = min(max(_RESAMPLED_CELLS // size, _ROWS_PER_COLUMN * size), MAX_RESAMPLED_ROWS)
+        kept = max(people * most // len(self.weights), moments.MAX_UNITS)
         if kept >= people:
             yield from self._refit(draws)
             return

@@ -20,6 +20,8 @@ MAX_UNITS = 2000
 Random groups are independent and alike, as people are, so the intervals mean the same, while the
 cost of a resample no longer grows with the rows.
 """
+_FEWEST_UNITS, _UNIT_CELLS = 400, 2**24
+"""Each unit keeps a matrix, so over 90 columns get fewer. 400 give a standard error to 4%."""
 _BLOCK_CELLS = 2**19
 _BATCH_CELLS = 2**22
 
@@ -34,11 +36,11 @@ class Draws:
     """[resample, unit]: how often each unit was drawn."""
 
     @classmethod
-    def of(cls, person: Ints, resamples: int, seed: int) -> "Draws":
-        """`person` numbers the people from 0, without gaps."""
+    def of(cls, person: Ints, resamples: int, seed: int, columns: int = 1) -> "Draws":
+        """`person` numbers the people from 0, without gaps. `columns` is the model's width."""
         rng = np.random.default_rng(seed)
         people = int(person.max()) + 1
-        units = min(people, MAX_UNITS)
+        units = min(people, MAX_UNITS, max(_UNIT_CELLS // columns**2, _FEWEST_UNITS))
         counts = np.empty((resamples, units), dtype=np.uint8)
         for batch in pool.slices(resamples, 32):
             size = batch.stop - batch.start

@@ -2,25 +2,30 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import comb
 
 import numpy as np
 
-from shapley_core.engine import pool
+from shapley_core.engine import pool, sampling
 from shapley_core.engine.game import Game, all_subsets
 from shapley_core.engine.kernels import (
     Flags,
     Floats,
     Ints,
     block_gain,
-    eliminate,
+    factor,
     gather,
     kernel,
     reciprocal,
+    shared,
+    unsigned,
 )
 
 EXACT_DRIVERS = 20
 """Above this, pairs of drivers are compared on a sample of subsets."""
-SAMPLED_SUBSETS = 20_000
+SAMPLED_SUBSETS, _FEWEST_SUBSETS = 20_000, 8000
+"""A pair meets in a quarter of them, so its fraction of wins is good to about 0.01."""
+_SAMPLED_WORK = 2e10
 _SAME_GAIN = 1e-12
 
 
@@ -36,7 +41,7 @@ class Additions:
 @kernel
 def _add_each(
     source: Floats, subsets: Flags, starts: Ints, fit: Floats, gain: Floats, coefficient: Floats,
-    columns: Ints, matrix: Floats, block: Floats,
+    columns: Ints, matrix: Floats, block: Floats, inverse: Floats,
 ) -> None:  # fmt: skip
     size = len(source)
     for row in range(len(subsets)):
@@ -50,11 +55,18 @@ def _add_each(
                         count += 1
         columns[count] = count
         gather(source, columns, size, matrix)
-        eliminate(matrix, size, 0, inside)
-        fit[row] = source[-1, -1] - matrix[size * size - 1]
+        factor(matrix, size, inside, inverse)
+        pivots = inside
+        fit[row] = shared(matrix, size, inverse, 0, pivots, size - 1, size - 1)
         for driver in range(subsets.shape[1]):
             if not subsets[row, driver]:
                 width, at = starts[driver + 1] - starts[driver], inside * size
+                for a in range(inside, inside + width):
+                    for b in range(a, inside + width):
+                        matrix[a * size + b] -= shared(matrix, size, inverse, 0, pivots, a, b)
+                    matrix[(a + 1) * size - 1] -= shared(
+                        matrix, size, inverse, 0, pivots, a, size - 1
+                    )
                 gain[row, driver] = block_gain(matrix, size, inside, width, block)
                 coefficient[row, driver] = matrix[at + size - 1] * reciprocal(matrix[at + inside])
                 inside += width
@@ -63,10 +75,10 @@ def _add_each(
 def additions(matrix: Floats, game: Game, subsets: Flags) -> Additions:
     """Least squares on each subset. Coefficients are in standard deviations."""
     fit, (gain, coefficient) = np.empty(len(subsets)), np.full((2, *subsets.shape), np.nan)
-    columns, scratch = np.empty(len(matrix), dtype=np.int64), np.empty((2, matrix.size))
+    columns, scratch = np.empty(len(matrix), dtype=np.int64), np.zeros((3, matrix.size))
     _add_each(
         matrix, np.ascontiguousarray(subsets), game.starts, fit, gain, coefficient,
-        columns, scratch[0], scratch[1],
+        columns, *scratch,
     )  # fmt: skip
     return Additions(fit, gain, coefficient)
 
@@ -79,39 +91,58 @@ class Dominance:
     """[row, column]: the fraction of subsets of the others to which the row adds more."""
 
 
-def dominance(add: Callable[[Flags], Additions], drivers: int, seed: int) -> Dominance:
-    exact = drivers <= EXACT_DRIVERS
-    chunk = 2**14 if exact else max(2**22 // drivers**2, 2 * drivers)
+@kernel
+def _count_wins(gain: Floats, wins: Floats) -> None:
+    """A driver inside a subset has NaN for its gain, which neither wins nor loses."""
+    for own in gain:
+        for driver in range(len(own)):
+            if own[driver] >= 0.0:
+                beaten, row = own[driver] - _SAME_GAIN, wins[driver]
+                for other in range(unsigned(len(own))):
+                    row[other] += 1.0 if beaten > own[other] else 0.0
+
+
+def _contests(models: Flags, found: Additions) -> list[Floats]:
+    """Per pair of drivers: the row's wins, and the subsets that hold neither."""
+    wins, outside = np.zeros((models.shape[1],) * 2), (~models).astype(float)
+    _count_wins(found.gain, wins)
+    return [wins, outside.T @ outside]
+
+
+def _fraction(wins: Floats, contests: Floats) -> Floats:
+    np.fill_diagonal(contests, np.nan)
+    return wins / contests
+
+
+def dominance(add: Callable[[Flags], Additions], drivers: int) -> Dominance:
+    """From every subset."""
 
     def tally(batch: slice) -> Floats:
-        if exact:
-            by_size = uniform = all_subsets(drivers, batch.start, batch.stop)
-        else:
-            # Sizes near 0 and p are too rare among uniform subsets, so they get their own sample.
-            chances = np.random.default_rng([seed, batch.start]).random((chunk, drivers))
-            uniform = chances < 0.5
-            windows = (np.argsort(chances[0]) + np.arange(chunk)[:, None] // drivers) % drivers
-            by_size = np.argsort(chances, axis=1) < (np.arange(chunk) % drivers)[:, None]
-            by_size[drivers - 1 :: drivers] = windows[drivers - 1 :: drivers] > 0
-        found = add(by_size)
-        sizes = by_size.sum(axis=1)[:, None] == np.arange(drivers)
-        gain = (found if exact else add(uniform)).gain.T.copy()
-        outside = (~uniform).astype(float)
-        return np.array(
-            [
-                np.nan_to_num(found.gain).T @ sizes,
-                np.nan_to_num(found.coefficient).T @ sizes,
-                (~by_size).T.astype(float) @ sizes,
-                [np.count_nonzero(own > gain + _SAME_GAIN, axis=1) for own in gain],
-                outside.T @ outside,
-            ]
-        )
+        models = all_subsets(drivers, batch.start, batch.stop)
+        found, sizes = add(models), 1.0 * (models.sum(axis=1)[:, None] == np.arange(drivers))
+        by_size = [np.where(models, 0.0, one).T @ sizes for one in (found.gain, found.coefficient)]
+        return np.array([*by_size, *_contests(models, found)])
 
-    batches = pool.slices(2**drivers if exact else SAMPLED_SUBSETS, chunk)
-    gains, coefficients, models, wins, contests = np.sum(list(pool.run(tally, batches)), axis=0)
-    np.fill_diagonal(contests, np.nan)
-    models[models == 0] = np.nan
-    return Dominance(gains / models, coefficients / models, wins / contests)
+    batches = pool.slices(2**drivers, 2**14)
+    gains, coefficients, *pairs = np.sum(list(pool.run(tally, batches)), axis=0)
+    models = np.array([comb(drivers - 1, size) for size in range(drivers)])
+    return Dominance(gains / models, coefficients / models, _fraction(*pairs))
+
+
+def sampled_dominance(matrix: Floats, game: Game, seed: int) -> Dominance:
+    """Pairs meet on random subsets, where sizes near 0 and p are rare. The tables by size come
+    from orders of entry, each of which has a subset of every size."""
+    count = int(np.clip(_SAMPLED_WORK / len(matrix) ** 3, _FEWEST_SUBSETS, SAMPLED_SUBSETS))
+
+    def tally(batch: slice) -> list[Floats]:
+        rng = np.random.default_rng([seed, batch.start])
+        models = rng.random((batch.stop - batch.start, game.size)) < 0.5
+        return _contests(models, additions(matrix, game, models))
+
+    batches = pool.slices(count, max(2**24 // len(matrix) ** 2, 64))
+    pairs = np.sum(list(pool.run(tally, batches)), axis=0)
+    squares = -(-SAMPLED_SUBSETS // (2 * game.size**2))
+    return Dominance(*sampling.means_by_size(matrix, game, seed, squares), _fraction(*pairs))
 
 
 def fit_by_size(gains: Floats, start: float) -> Floats:

@@ -4,6 +4,7 @@ import statsmodels.api as sm
 from statsmodels.miscmodels.ordinal_model import OrderedModel
 
 from benchmarks import synthetic
+from shapley_core.engine import linear
 from shapley_core.engine.game import Game
 from shapley_core.engine.logit import Logit
 from shapley_core.engine.logit_shapley import LogitGame
@@ -24,7 +25,7 @@ def test_owen_values_with_a_control_match_a_statsmodels_fit_per_subset():
         return sm.Logit(y, sm.add_constant(x[:, columns])).fit(disp=0).prsquared
 
     expected = brute_force.average_gains(fit, game.themes)
-    solution, _ = LogitGame(Logit(x.T, y, np.ones(300)), game, 1).solve(np.eye(6), 0)
+    solution = LogitGame(Logit(x.T, y, np.ones(300)), game, 1).exact().solution
     assert solution.importance == pytest.approx([expected[i] for i in range(4)], abs=1e-8)
 
 
@@ -50,13 +51,12 @@ def test_weights_equal_repeated_rows():
 
 
 @pytest.mark.parametrize("themes", [None, ((0, 1, 2, 3), (4, 5, 6), (7,), (8,), (9,))])
-def test_sampled_values_lie_within_their_error_of_the_exact_ones(themes, monkeypatch):
+def test_sampled_values_lie_within_their_error_of_the_exact_ones(themes):
     x, y = data(500, 10, [0.3])
     game = Game((1,) * 10, themes) if themes else Game.plain([1] * 10)
     logit, matrix = LogitGame(Logit(x.T, y, np.ones(500)), game, 0), np.corrcoef(x.T, y)
-    exact = logit.solve(matrix, 0)[0].importance
-    monkeypatch.setattr(LogitGame, "can_enumerate", lambda *_: False)
-    sampled = logit.solve(matrix, 0)[0]
+    exact = logit.exact().solution.importance
+    sampled = logit.sample(matrix, linear.solve(matrix, game, 0), 0, "full").solution
     assert not sampled.exact
     assert 100 * np.abs(sampled.importance - exact).max() / exact.sum() < sampled.error < 0.25
 

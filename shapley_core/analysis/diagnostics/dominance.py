@@ -31,7 +31,7 @@ class Details:
 
     @cached_property
     def _pairs(self) -> subsets.Dominance:
-        return subsets.dominance(self._subsets.add, self._game.size, self._fit.base.spec.seed)
+        return self._subsets.dominance()
 
     @property
     def exact(self) -> bool:

@@ -10,13 +10,14 @@ from shapley_core.analysis.spec.modelling import Model
 from shapley_core.engine import linear, pool, regression, subsets
 from shapley_core.engine.game import Game
 from shapley_core.engine.kernels import Flags, Floats
+from shapley_core.engine.linear import Effort
 from shapley_core.engine.moments import Draws
 
 
 class SolvedLinear:
-    def __init__(self, sample: Sample, rough: bool) -> None:
+    def __init__(self, sample: Sample, effort: Effort) -> None:
         self._sample = sample
-        self.solution = linear.solve(sample.matrix, sample.game, sample.seed, rough)
+        self.solution = linear.solve(sample.matrix, sample.game, sample.seed, effort)
         self.r2_controls = max(1 - float(sample.matrix[-1, -1]), 0.0) if sample.fixed else 0.0
 
     def resample(self, draws: Draws) -> Resamples:
@@ -49,7 +50,11 @@ def linear_subsets(sample: Sample, known: Floats | None = None) -> SubsetFits:
 
     deviation = np.sqrt(np.append(1.0, np.diag(sample.estimator.covariance)).clip(1e-12))
     add = partial(subsets.additions, sample.matrix, game)
-    return SubsetFits(add, 1 - float(sample.matrix[-1, -1]), deviation[-1] / deviation, True, gains)
+    pairs = partial(subsets.dominance, add, game.size)
+    if game.size > subsets.EXACT_DRIVERS:
+        pairs = partial(subsets.sampled_dominance, sample.matrix, game, sample.seed)
+    start = 1 - float(sample.matrix[-1, -1])
+    return SubsetFits(add, pairs, start, deviation[-1] / deviation, True, gains)
 
 
 class Linear:
@@ -67,8 +72,8 @@ class Linear:
     def alternative(self, binary: bool) -> Model:
         return "logistic" if binary else "ordinal"
 
-    def solve(self, sample: Sample, rough: bool) -> Solved:
-        return SolvedLinear(sample, rough)
+    def solve(self, sample: Sample, effort: Effort) -> Solved:
+        return SolvedLinear(sample, effort)
 
 
 MODEL: ModelKind = Linear()

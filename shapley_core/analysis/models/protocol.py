@@ -8,10 +8,10 @@ from typing import Protocol
 from shapley_core.analysis.models.sample import Sample
 from shapley_core.analysis.spec.modelling import Model
 from shapley_core.engine.kernels import Flags, Floats
-from shapley_core.engine.linear import Solution
+from shapley_core.engine.linear import Effort, Solution
 from shapley_core.engine.moments import Draws
 from shapley_core.engine.sampling import proportions
-from shapley_core.engine.subsets import Additions
+from shapley_core.engine.subsets import Additions, Dominance
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class SubsetFits:
     """The models on subsets of the drivers, themes aside."""
 
     add: Callable[[Flags], Additions]
+    dominance: Callable[[], Dominance]
     start: float
     """The fit of the controls alone."""
     units: Floats
@@ -81,5 +82,4 @@ class ModelKind(Protocol):
     def alternative(self, binary: bool) -> Model:
         """The other reasonable model, against which a ranking is checked."""
 
-    def solve(self, sample: Sample, rough: bool) -> Solved:
-        """A `rough` answer is quicker, and is precise enough to test another against."""
+    def solve(self, sample: Sample, effort: Effort) -> Solved: ...
