@@ -8,9 +8,8 @@ import numpy as np
 from shapley_core.analysis.actions import better_end
 from shapley_core.analysis.base import Base
 from shapley_core.analysis.models import MODELS
-from shapley_core.analysis.models.logit import SolvedLogit
 from shapley_core.analysis.models.protocol import Resamples
-from shapley_core.analysis.models.sample import Filled, Sample, estimator
+from shapley_core.analysis.models.sample import Filled, Sample
 from shapley_core.engine import linear, subsets
 from shapley_core.engine.game import Game
 from shapley_core.engine.kernels import Flags, Floats, Ints
@@ -18,8 +17,6 @@ from shapley_core.engine.linear import Effort
 from shapley_core.engine.moments import Draws
 from shapley_core.engine.sampling import proportions
 from shapley_core.errors import DataError
-
-__all__ = ["Fit", "Resamples", "estimator"]
 
 
 class Fit:
@@ -43,7 +40,6 @@ class Fit:
             self.sample, "rough" if rough else "group" if whole and effort == "full" else effort
         )
         self.solution, self.r2_controls = self.solved.solution, self.solved.r2_controls
-        self.logit = self.solved._game if isinstance(self.solved, SolvedLogit) else None
         self.r2 = min(self.r2_controls + float(self.solution.importance.sum()), 1.0)
         if not self.solution.importance.sum() > 1e-9:
             raise DataError(
@@ -118,5 +114,9 @@ class Fit:
         """One minus the linear model's R²."""
         return max(float(self.matrix[-1, -1]) - linear.explained(self.matrix), 1e-15)
 
+    def draws(self, count: int, seed: int) -> Draws:
+        """The people in each of the resamples that `resample` fits."""
+        return Draws.of(self.base.person, count, seed, len(self.base.columns))
+
     def resample(self, count: int, seed: int) -> Resamples:
-        return self.solved.resample(Draws.of(self.base.person, count, seed))
+        return self.solved.resample(self.draws(count, seed))

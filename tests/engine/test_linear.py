@@ -111,15 +111,10 @@ def test_mean_fit_by_size_follows_from_the_gains():
     np.testing.assert_allclose(subsets.fit_by_size(gains, 0.0), expected, atol=1e-12)
 
 
-def test_sampled_dominance_is_close_to_exact(monkeypatch):
+def test_sampled_dominance_is_close_to_exact():
     game, correlations = Game.plain([1] * 12), matrix(12)
-
-    def tables():
-        return subsets.dominance(lambda s: subsets.additions(correlations, game, s), 12, 0)
-
-    exact = tables()
-    monkeypatch.setattr(subsets, "EXACT_DRIVERS", 5)
-    sampled = tables()
+    exact = subsets.dominance(lambda models: subsets.additions(correlations, game, models), 12)
+    sampled = subsets.sampled_dominance(correlations, game, 0)
     np.testing.assert_allclose(sampled.wins, exact.wins, atol=0.03)
     np.testing.assert_allclose(sampled.coefficient_by_size, exact.coefficient_by_size, atol=0.01)
 
