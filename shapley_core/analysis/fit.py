@@ -20,14 +20,7 @@ from shapley_core.errors import DataError
 
 
 class Fit:
-    def __init__(
-        self,
-        base: Base,
-        *,
-        whole: "Fit | None" = None,
-        effort: Effort = "full",
-        rough: bool = False,
-    ) -> None:
+    def __init__(self, base: Base, *, whole: "Fit | None" = None, effort: Effort = "full") -> None:
         """A segment's fit takes from the `whole` which way is better, unless its own rows clearly
         say otherwise."""
         self.base, self._whole = base, whole
@@ -36,9 +29,7 @@ class Fit:
             base.columns, base.weights, base.fixed, base.game, base.missing, base.spec.seed
         )
         self.estimator, self.matrix = self.sample.estimator, self.sample.matrix
-        self.solved = self.kind.solve(
-            self.sample, "rough" if rough else "group" if whole and effort == "full" else effort
-        )
+        self.solved = self.kind.solve(self.sample, effort)
         self.solution, self.r2_controls = self.solved.solution, self.solved.r2_controls
         self.r2 = min(self.r2_controls + float(self.solution.importance.sum()), 1.0)
         if not self.solution.importance.sum() > 1e-9:

@@ -7,7 +7,7 @@ under every model, and a second gives every gradient. Single precision is enough
 No model gets a Hessian of its own. Each lies between the empty model and the full one, whose
 Hessians are known, and one Cholesky factor per order inverts a Hessian for all that order's models.
 A model starts at, and steps by, a blend of the two, by how much of the full fit it has. Most settle
-after one or two passes over the rows. Any that does not is left to Newton's method.
+after one pass over the rows. Any that has not after a few is left to Newton's method.
 """
 
 from dataclasses import dataclass
@@ -57,6 +57,26 @@ class _NestedInverse:
         return scores @ self._rows, 0.5 * np.einsum("omp,omp->om", scores, scores)
 
 
+class _Pilot:
+    """How far one order's fits lay from their starts: in their coefficients' overall size, and in
+    their thresholds. Other models with as much of the full fit are off in much the same way."""
+
+    def __init__(
+        self, part: Floats, start: Floats, fitted: Floats, hessian: Floats, cuts: int
+    ) -> None:
+        self._part, self._cuts = part, cuts
+        pull = start[:, cuts:] @ hessian[cuts:, cuts:]
+        extra, size = (np.sum(pull * one[:, cuts:], axis=1) for one in (fitted - start, start))
+        self._changes = [extra / (size + 1e-9), *(fitted - start)[:, :cuts].T]
+
+    def corrected(self, starts: Floats, part: Floats) -> Floats:
+        changes = np.stack([np.interp(part, self._part, one) for one in self._changes], axis=-1)
+        thresholds, coefficients = np.split(starts, [self._cuts], axis=-1)
+        return np.concatenate(
+            [thresholds + changes[..., 1:], coefficients * (1 + changes[..., :1])], axis=-1
+        )
+
+
 class OrderFitter:
     """The first `fixed` columns of the model are in every fit; each driver has `widths` more."""
 
@@ -80,6 +100,8 @@ class OrderFitter:
         lower[np.arange(len(lower)), model.level[below]] = -1
         upper[np.arange(len(upper)), model.level[above] - 1] = 1
         self._inner_mass = np.bincount(model.level, model.weights)[1:-1]
+        self._pilot: _Pilot | None = None
+        self._pilot = self._fit(np.arange(len(widths))[None])[1]
 
     @property
     def sides(self) -> int:
@@ -108,6 +130,9 @@ class OrderFitter:
         return fit + np.log(-np.expm1(-gaps)) @ self._inner_mass, gradient
 
     def fit(self, orders: Ints) -> Walks:
+        return self._fit(orders)[0]
+
+    def _fit(self, orders: Ints) -> tuple[Walks, _Pilot]:
         model, held, (start, end) = self._model, self._held, self.ends
         entry = np.repeat(1 + np.argsort(orders), self._widths, axis=1)
         entry = np.concatenate([np.zeros((len(orders), held), dtype=np.int64), entry], axis=1)
@@ -123,6 +148,9 @@ class OrderFitter:
         nearer_full = 1 - np.square(1 - part[..., None])
         parameters = _blend(self._anchors[0] + from_empty, from_full, nearer_full)
         parameters[:, 0], parameters[:, -1] = self._anchors
+        guess = parameters[0].copy()
+        if self._pilot:
+            parameters[:, 1:-1] = self._pilot.corrected(parameters[:, 1:-1], part[:, 1:-1])
 
         tolerance = -TOLERANCE * (end - start) * model.null_fit
         r2, best = np.full(part.shape, np.nan), np.full(part.shape, -np.inf)
@@ -144,7 +172,8 @@ class OrderFitter:
         if (left := np.isnan(r2)).any():
             fits = model.fit((entry[:, None, model.cuts :] <= sizes)[left], tolerance=1e-6)
             r2[left], parameters[left] = fits.r2, fits.parameters
-        return Walks(orders, r2, parameters.astype(np.float32))
+        pilot = _Pilot(part[0], guess, parameters[0], self._hessians[0], model.cuts)
+        return Walks(orders, r2, parameters.astype(np.float32)), pilot
 
     def credited(self, walks: list[Walks]) -> Floats:
         """[driver, distinct row]: each row's own part in the mean gains of these walks."""
