@@ -78,7 +78,7 @@ def data_screen(job):
     job.open("Data")
     for tab in job.page.get_by_role("tab").all_inner_texts()[1:]:
         job.click(tab, "tab")
-    job.click("Later wave", "tab")
+    job.click("Filter and waves", "tab")
     job.give("later wave", "later wave", ".csv", hostile.survey_file().replace(b"twin", b"other"))
     damaged = {"format": FORMAT, "version": 1, "columns": {}}
     damaged["spec"] = {"themes": {MARKUP: 1}}

@@ -94,7 +94,5 @@ def comparison(result: Result) -> Comparison | None:
     if segments is None:
         return None
     with working("Comparing the groups"):
-        found = _kept(
-            "groups", (result.spec.fitted, segments), lambda: Comparison(result, segments)
-        )
-    return _kept("comparison", (found, result), lambda: found.of(result))
+        key = (result.fit, result.spec)
+        return _kept("comparison", key, lambda: Comparison(result, segments))

@@ -23,7 +23,7 @@ _KEY = "tab-token"
 @dataclass(eq=False)
 class _Tab:
     work: Work
-    user: dict[str, object] = field(default_factory=st.user.to_dict)  # type: ignore[assignment]
+    user: dict[str, object] = field(default_factory=lambda: dict(st.user.to_dict()))
     """Who is signed in, where a proxy says so."""
     session: str | None = field(default_factory=streamlit_internals.session_id)
     token: str = field(default_factory=secrets.token_urlsafe, repr=False)

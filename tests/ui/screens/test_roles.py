@@ -43,14 +43,13 @@ def test_any_edits_leave_each_column_in_one_role(edits):
     assert spec.seed == 7
 
 
-def test_a_driver_that_becomes_the_outcome_leaves_its_theme_and_what_if():
+def test_a_driver_that_becomes_the_outcome_leaves_its_theme():
     spec = Spec(
         outcome="a",
         drivers=("c", "b"),
         themes={"Price": ("b",)},
         categorical=("c", "b"),
-        what_if={"b": 4, "c": 3},
     )
     assert after(spec, Place("b", "outcome", None, False)) == Spec(
-        outcome="b", drivers=("c",), categorical=("c",), what_if={"c": 3}
+        outcome="b", drivers=("c",), categorical=("c",)
     )

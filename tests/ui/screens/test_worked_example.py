@@ -43,12 +43,14 @@ def screen(drivers=(), **choices):
     script = f"""
 from shapley_core import Spec
 from shapley_core import read_survey
+from shapley_core.analysis.study.study import Study
 from shapley_core.ui.session import state
+from shapley_core.ui.session.source import Source
 import runpy
 
 if {bool(drivers)} and state.survey() is None:
     spec = Spec(outcome="Overall rating", drivers={tuple(drivers)}, **{choices})
-    state.set_survey(read_survey({str(SAMPLES[0].path)!r}), spec)
+    state.set_source(Source(read_survey({str(SAMPLES[0].path)!r})), Study(analyses=[spec]))
 runpy.run_path({PAGE!r})
 """
     return AppTest.from_string(script, default_timeout=120).run()

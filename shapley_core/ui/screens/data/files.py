@@ -6,13 +6,12 @@ import streamlit as st
 
 from shapley_core.analysis.spec import Spec
 from shapley_core.analysis.study.study import Study
-from shapley_core.analysis.suggest import suggest
 from shapley_core.common import apart
 from shapley_core.common.limits import MB
 from shapley_core.errors import ShapleyError
 from shapley_core.survey import ReadOptions, Survey
 from shapley_core.ui.screens.data.kept_choices import carried
-from shapley_core.ui.screens.data.samples import SAMPLES, Sample
+from shapley_core.ui.screens.data.samples import SAMPLES, Sample, finished_analysis
 from shapley_core.ui.server.streamlit_internals import release_upload
 from shapley_core.ui.session import state
 from shapley_core.ui.session.source import File, Source
@@ -77,7 +76,7 @@ def open_file(file: File, options: ReadOptions) -> None:
         return
     files().before_waves.clear()
     if file.is_sample and not (study.spec.outcome and study.spec.drivers):
-        study, notes = Study(analyses=(suggest(survey).with_(read=survey.read),)), []
+        study, notes = Study(analyses=(finished_analysis(survey),)), []
     state.set_source(Source(survey, file, tuple(notes)), study)
 
 

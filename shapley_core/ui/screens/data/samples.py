@@ -1,9 +1,15 @@
 """The synthetic surveys that ship with the app. tools/make_samples.py builds them."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
+from shapley_core.analysis.spec import Spec
+from shapley_core.analysis.study.settle import settled
+from shapley_core.analysis.suggest import suggest
 from shapley_core.paths import ASSETS
+from shapley_core.survey import BRAND, Survey
 
 
 @dataclass(frozen=True)
@@ -11,6 +17,8 @@ class Sample:
     title: str
     description: str
     path: Path
+    choices: Mapping[str, Any] = field(default_factory=dict)
+    """What its finished analysis has besides the suggested one."""
 
 
 SAMPLES = (
@@ -23,6 +31,12 @@ SAMPLES = (
         "Broadband recommendation",
         "A raw Qualtrics export: 1,200 customers, a 0–10 score and 14 satisfaction items.",
         ASSETS / "samples" / "broadband_qualtrics.csv",
+    ),
+    Sample(
+        "Supermarket tracker",
+        "4,800 people rate 8 supermarkets over six quarters. Greenway is the client.",
+        ASSETS / "samples" / "supermarket_tracker.sav",
+        {"segments": {"by": "date"}, "focus": {"column": BRAND, "group": "Greenway"}},
     ),
     Sample(
         "Coffee brand tracker, wave 1",
@@ -40,3 +54,12 @@ SAMPLES = (
         ASSETS / "samples" / "staff_engagement.xlsx",
     ),
 )
+
+
+def finished_analysis(survey: Survey) -> Spec:
+    """The analysis that a sample opens on."""
+    sample = next(sample for sample in SAMPLES if sample.path.name == survey.name)
+    spec = suggest(survey)
+    if spec.outcome is None:
+        return Spec(read=survey.read)
+    return settled(Spec(), spec.merged(sample.choices), survey)[0]

@@ -6,6 +6,7 @@ from shapley_core.analysis.result import Result
 from shapley_core.report.story import details, ranking
 from shapley_core.ui.screens.data import grid, screen
 from shapley_core.ui.screens.data.edits import show_refusal
+from shapley_core.ui.screens.drivers import summary
 from shapley_core.ui.screens.drivers.summary import findings as findings
 from shapley_core.ui.session import analysis, state
 from shapley_core.ui.widgets import suggestion
@@ -59,6 +60,7 @@ def chart(result: Result) -> Result:
     result = analysis.with_intervals(result)
     with place:
         show(first(result))
+    summary.own_bases(result)
     return result
 
 
