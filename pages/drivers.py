@@ -5,6 +5,7 @@ import streamlit as st
 from shapley_core.ui.screens.data import files
 from shapley_core.ui.screens.drivers import options, results, roles, summary, themes
 from shapley_core.ui.session import analysis, state
+from shapley_core.ui.widgets import filter_bar
 from shapley_core.ui.widgets.refusals import shown_here
 
 files.open_waiting()
@@ -14,23 +15,31 @@ if state.survey() is None:
 left, right = st.container(key="picker-and-chart").columns([2, 3], gap="large")
 with left:
     roles.choose()
-    options.outcome_cut()
-    options.method()
+    # It has a place even when it is empty. Otherwise the panel below would move, and so close.
+    with st.container(key="outcome-cut"):
+        options.outcome_cut()
+    method = options.method()
 result = None
-with right, shown_here():
-    if shares := analysis.current():
-        with st.container(gap="xsmall"):
-            with st.container(key="facts", gap="xsmall"):
-                with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                    summary.level(shares)
-                with st.container(horizontal=True, vertical_alignment="center"):
-                    summary.model(shares)
-                    summary.brand_switch()
+with right, st.container(gap="xsmall"):
+    level = st.container(key="facts", horizontal=True, vertical_alignment="center", wrap=False)
+    base = st.container(key="base-line", horizontal=True, vertical_alignment="center")
+    if analysis.is_complete(state.spec()) or state.spec().filters:
+        with base:
+            filter_bar.show()
+            summary.brand_switch()
+    with shown_here():
+        if shares := analysis.current():
+            with level:
+                summary.level(shares)
+            with base:
+                summary.model(shares)
+            with method:
+                options.routed(shares)
             summary.findings(shares.checks)
             result = results.chart(shares)
-        themes.offer(shares)
-        results.waterfall(result)
-    else:
-        results.next_step()
+            themes.offer(shares)
+            results.waterfall(result)
+        else:
+            results.next_step()
 if result:
     results.more(result)

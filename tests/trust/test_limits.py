@@ -18,7 +18,6 @@ import xlsxwriter
 import shapley_core as sc
 from shapley_core.analysis import roles, spec
 from shapley_core.analysis.models import ordinal
-from shapley_core.analysis.segments import comparison
 from shapley_core.analysis.study import saved
 from shapley_core.common import limits
 from shapley_core.common.limits import MB
@@ -26,6 +25,7 @@ from shapley_core.errors import ShapleyError
 from shapley_core.paths import ASSETS
 from shapley_core.report import template
 from shapley_core.survey import Stack, add_wave
+from shapley_core.survey.prepare import preparation
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces the cap.")
 
@@ -193,7 +193,7 @@ CHOICES = {
     too_many_model_columns: roles.MAX_MODEL_COLUMNS,
     too_many_ordinal_levels: ordinal.MAX_LEVELS,
     too_many_resamples: spec.MAX_RESAMPLES,
-    too_many_groups: comparison.MAX_GROUPS,
+    too_many_groups: preparation.MAX_GROUPS,
     too_many_rows_in_two_waves: limits.MAX_ROWS,
     too_many_rows_when_stacked: limits.MAX_ROWS,
 }

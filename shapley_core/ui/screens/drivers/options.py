@@ -1,10 +1,13 @@
 """The choices under the picker: what of the outcome to explain, and the method."""
 
+from typing import Any
+
 import streamlit as st
 
 from shapley_core.analysis.actions.scores import top_box
 from shapley_core.analysis.level import DETRACTOR, PROMOTER
 from shapley_core.analysis.models import MODELS
+from shapley_core.analysis.result import Result
 from shapley_core.analysis.spec.modelling import Cut
 from shapley_core.survey import Column
 from shapley_core.ui.session import state
@@ -72,9 +75,34 @@ def _level() -> None:
     )
 
 
-def method() -> None:
+def routed(result: Result) -> None:
+    """Overrule the evidence on which drivers were put to only some people."""
+    drivers = result.roles.drivers
+    now = [term.name for term in drivers if term.route]
+    with_blanks = [term.name for term in drivers if term.route or not term.answered().all()]
+    if not with_blanks:
+        return
+
+    def change(chosen: list[str]) -> None:
+        turned = {name: name in chosen for name in set(chosen) ^ set(now)}
+        state.update(routed=state.spec().routed | turned)
+
+    st.multiselect(
+        "Drivers that only some were asked",
+        with_blanks,
+        format_func={term.name: term.label for term in drivers}.__getitem__,
+        placeholder="None",
+        help="Such a driver, as with a rating of support by those who called it, affects only "
+        "those who were asked. Its blanks are never filled in.",
+        **bound("routed", now, change),
+    )
+
+
+def method() -> Any:
+    """Returns the panel, for the choices that need a result."""
     spec = state.spec()
-    with st.expander("Method", key="method"):
+    panel = st.expander("Method", key="method")
+    with panel:
         left, right = st.columns(2)
         left.selectbox(
             "Model",
@@ -114,3 +142,4 @@ def method() -> None:
                 placeholder="No cap",
                 **bound("max-weight", spec.max_weight, lambda cap: state.update(max_weight=cap)),
             )
+    return panel

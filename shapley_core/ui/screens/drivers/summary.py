@@ -5,7 +5,7 @@ from html import escape
 
 import streamlit as st
 
-from shapley_core.analysis.diagnostics.checks import Finding
+from shapley_core.analysis.diagnostics.findings import TWIN, Finding
 from shapley_core.analysis.result import Result
 from shapley_core.analysis.spec import Spec
 from shapley_core.report.story import wording
@@ -108,6 +108,14 @@ def _finding(number: int, finding: Finding) -> None:
                 key=f"remedy-{number}",
                 on_click=_remedy,
                 args=(finding.change,),
+            )
+        if finding.kind is TWIN:
+            vouched = (*state.spec().real_drivers, *finding.columns)
+            st.button(
+                "It is a real driver",
+                key=f"vouch-{number}",
+                type="tertiary",
+                on_click=lambda: state.update(real_drivers=vouched),
             )
 
 
