@@ -2,18 +2,11 @@
 
 import streamlit as st
 
-from shapley_core.paths import APP, ASSETS
+from shapley_core.paths import ASSETS
+from shapley_core.ui import pages
 from shapley_core.ui.server import housekeeping
 from shapley_core.ui.widgets import style
 
-SCREENS = {
-    "data": "Data",
-    "drivers": "Drivers",
-    "priorities": "Priorities",
-    "compare": "Compare",
-    "export": "Export",
-    "worked_example": "Worked example",
-}
 ICON = str(ASSETS / "icon.svg")
 
 
@@ -21,8 +14,8 @@ def main() -> None:
     st.set_page_config(page_title="Shapley Drivers", page_icon=ICON, layout="wide")
     st.logo(ICON)
     style.apply()
-    pages = [st.Page(APP / "pages" / f"{name}.py", title=title) for name, title in SCREENS.items()]
-    page = st.navigation(pages, position="top")
+    screens = [st.Page(pages.script(name), title=title) for name, title in pages.TITLES.items()]
+    page = st.navigation(screens, position="top")
     with housekeeping.imports_paused():
         # Not at the top: the server answers before pandas has been imported.
         from shapley_core.ui.widgets import frame

@@ -172,7 +172,7 @@ def too_many_resamples():
 
 
 def too_many_groups():
-    data = table(50_000, 3, shop=np.arange(50_000) // 5)
+    data = table(50_000, 3, shop=[f"Shop {row // 5}" for row in range(50_000)])
     sc.compare(data, by="shop", outcome="c0", drivers=["c1", "c2"])
 
 

@@ -9,6 +9,7 @@ from shapley_core.analysis.result import Result
 from shapley_core.analysis.segments.comparison import Comparison
 from shapley_core.analysis.spec import Spec
 from shapley_core.analysis.uncertainty import Uncertainty
+from shapley_core.ui import pages
 from shapley_core.ui.session import state
 from shapley_core.ui.session.cache import KEEP
 from shapley_core.ui.session.waiting import working
@@ -64,7 +65,7 @@ def need_result() -> Result:
             st.subheader("Choose an outcome and its drivers first", anchor=False)
             st.write("Drag them in on the Drivers screen, and then come back here.")
             if st.button("Go to Drivers", type="primary"):
-                st.switch_page("pages/drivers.py")
+                st.switch_page(pages.script("drivers"))
         st.stop()
     return result
 

@@ -10,6 +10,7 @@ import streamlit as st
 from shapley_core.analysis.spec import Spec
 from shapley_core.analysis.study.settle import settled
 from shapley_core.analysis.study.study import Study
+from shapley_core.ui import pages
 from shapley_core.ui.session.cache import KEEP
 from shapley_core.ui.session.source import Source
 from shapley_core.ui.session.work import ClientTemplate, Work
@@ -60,7 +61,7 @@ def need_source() -> Source:
             st.subheader("Start with a survey", anchor=False)
             st.write("Upload your data file, or try a sample, and then come back here.")
             if st.button("Choose a survey", type="primary", icon=":material/upload_file:"):
-                st.switch_page("pages/data.py")
+                st.switch_page(pages.script("data"))
         st.stop()
     return found
 

@@ -6,6 +6,7 @@ from importlib.resources import files
 
 import streamlit as st
 
+from shapley_core.ui import pages
 from shapley_core.ui.session import state, tab
 from shapley_core.ui.session.work import Work
 from shapley_core.ui.widgets import analyses
@@ -68,7 +69,7 @@ def _bar(work: Work) -> None:
         )
         if st.button("Close the survey", type="primary"):
             tab.close_survey()
-            st.switch_page("pages/data.py")
+            st.switch_page(pages.script("data"))
 
 
 def _say_if_lost() -> None:

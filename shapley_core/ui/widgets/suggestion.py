@@ -9,6 +9,7 @@ from shapley_core.analysis.suggest import suggestions
 from shapley_core.common.words import counted
 from shapley_core.errors import ShapleyError
 from shapley_core.survey import Survey
+from shapley_core.ui import pages
 from shapley_core.ui.session import state
 from shapley_core.ui.session.waiting import working
 from shapley_core.ui.widgets.text import plain
@@ -45,7 +46,7 @@ def show(*, or_link: bool = False) -> bool:
             begun = state.spec().outcome and state.spec().drivers
             label = "See the drivers" if begun else "Choose the outcome and drivers"
             if st.button(label, type="primary", icon=":material/arrow_forward:"):
-                st.switch_page("pages/drivers.py")
+                st.switch_page(pages.script("drivers"))
         return False
     best, *others = found
     with st.container(key="suggestion", gap="xsmall"):
@@ -57,8 +58,8 @@ def show(*, or_link: bool = False) -> bool:
                 st.caption("Or explain", width="content")
             for other in others:
                 _button(other, _outcome(other, survey, _LONGEST_OTHER), "secondary")
-            if or_link:
-                st.page_link("pages/drivers.py", label=":primary[Choose for myself]")
+            if or_link and st.button(":primary[Choose for myself]", type="tertiary"):
+                st.switch_page(pages.script("drivers"))
     return True
 
 
@@ -69,7 +70,7 @@ def _button(suggested: Spec, label: str, kind: Literal["primary", "secondary"]) 
         type=kind,
     ):
         _accept(suggested)
-        st.switch_page("pages/drivers.py")
+        st.switch_page(pages.script("drivers"))
 
 
 def _outcome(suggested: Spec, survey: Survey, longest: int) -> str:

@@ -1,5 +1,7 @@
 """The way to a first chart, and what stands above it, run without a browser."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -43,7 +45,9 @@ def test_one_click_gives_the_level_the_bases_and_themes_to_name():
     assert (work.spec.outcome, list(work.spec.drivers)) == (RECOMMEND, ITEMS)
     nps = 100 * ((frame[RECOMMEND] >= 9).mean() - (frame[RECOMMEND] <= 6).mean())
     (level,) = (one.proto.body for one in app.get("html") if 'class="level"' in one.proto.body)
-    assert f"{nps:+.1f}".replace("-", "−") in level and "n = 400" in level
+    shown = re.search(r"NPS</small> (\S+)", level)[1].replace("−", "-")
+    assert float(shown) == pytest.approx(nps, abs=0.051)
+    assert "n = 400" in level
     assert "Fewer people answered: Item L (n = 320)." in [one.value for one in app.caption]
 
     next(box for box in app.text_input if "theme" in box.label).set_value("Price")

@@ -10,6 +10,7 @@ from shapley_core.common import apart
 from shapley_core.common.limits import MB
 from shapley_core.errors import ShapleyError
 from shapley_core.survey import ReadOptions, Survey
+from shapley_core.ui import pages
 from shapley_core.ui.screens.data.kept_choices import carried
 from shapley_core.ui.screens.data.samples import SAMPLES, Sample, finished_analysis
 from shapley_core.ui.server.streamlit_internals import release_upload
@@ -178,7 +179,7 @@ def open_waiting() -> None:
             held.waiting = None
             place.empty()
             if file.is_sample and not (before and before.file is file) and state.spec().outcome:
-                st.switch_page("pages/drivers.py")
+                st.switch_page(pages.script("drivers"))
 
 
 def show_failure() -> None:

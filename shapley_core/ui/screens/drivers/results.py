@@ -4,6 +4,7 @@ import streamlit as st
 
 from shapley_core.analysis.result import Result
 from shapley_core.report.story import details, ranking
+from shapley_core.ui import pages
 from shapley_core.ui.screens.data import grid, screen
 from shapley_core.ui.screens.data.edits import show_refusal
 from shapley_core.ui.screens.drivers import summary
@@ -28,7 +29,7 @@ def next_step() -> None:
     survey, spec = state.need_survey(), state.spec()
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(f"{plain(survey.name)} · {screen.size(state.prepared())}", width="stretch")
-        st.page_link("pages/data.py", label="See what was read")
+        st.page_link(pages.script("data"), label="See what was read")
     if suggestion.show():
         st.caption("Or drag in an outcome and its drivers. The chart appears here as you go.")
         return

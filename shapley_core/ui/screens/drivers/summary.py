@@ -61,8 +61,8 @@ def brand_switch() -> None:
         others = [name for name in state.spec().controls if name != BRAND]
         state.update(controls=[*others, BRAND] if on else others)
 
-    st.toggle(
-        ":small[Brand held constant]",
+    st.checkbox(
+        "Brand held constant",
         help="Big brands lead on almost every attribute. Holding brand constant compares people’s "
         "views of the same brand, so that size alone earns no share.",
         **bound("brand-held", BRAND in spec.controls, hold),
