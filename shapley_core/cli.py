@@ -1,7 +1,10 @@
 """The shapley-drivers command: open the app, or analyse a file."""
 
+import atexit
+import gc
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from shapley_core.command.arguments import check, parser
 from shapley_core.command.refusals import refusal
@@ -23,15 +26,29 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
             return launch(asked.port, not asked.no_browser)
         check(asked)
-        from shapley_core.command.analyze import run
+        with _fewer_collections():
+            from shapley_core.command.analyze import run
 
-        run(asked)
+            run(asked)
     except ShapleyError as error:
         say(refusal(error))
         return 1
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+@contextmanager
+def _fewer_collections() -> Iterator[None]:
+    """Loading the libraries makes half a million lasting objects. Searching those for garbage,
+    again and again and once more at exit, is a fifth of a small run."""
+    usual = gc.get_threshold()
+    gc.set_threshold(1_000_000)
+    atexit.register(gc.freeze)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 if __name__ == "__main__":

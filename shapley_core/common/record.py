@@ -13,7 +13,7 @@ Part = TypeVar("Part", bound="Record")
 class Record(BaseModel):
     """An immutable, validated value that can be written as JSON."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
     @classmethod
     def build(cls, **fields: Any) -> Self:
