@@ -119,6 +119,11 @@ class Survey:
                     known.pop(old, None)
         return survey
 
+    def take(self, rows: Rows) -> "Survey":
+        """Some of the rows, scored as the whole survey was."""
+        person = None if self.person is None else self.person[rows]
+        return replace(self, n_rows=len(rows), build=lambda n: self[n].take(rows), person=person)
+
     def filter_words(self, labels: Mapping[str, str] | None = None) -> dict[str, str]:
         """Each filtered column's filter in words, such as "Female" or "Spend 95 to 399".
 
@@ -209,11 +214,4 @@ class Survey:
         if not len(rows):
             raise DataError(f"No respondent is left by the filter: {where}. Widen the filter.")
         note = FILTERED(*preparation.filters, count=self.n_rows, kept=len(rows), where=where)
-        return replace(
-            self,
-            n_rows=len(rows),
-            build=lambda name: self[name].take(rows),
-            log=(*self.log, note),
-            kept=(*self.kept, *terms),
-            person=None if self.person is None else self.person[rows],
-        )
+        return replace(self.take(rows), log=(*self.log, note), kept=(*self.kept, *terms))

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
+import numpy as np
+
 from shapley_core.common.record import Record
 from shapley_core.common.words import bare, quoted
 from shapley_core.survey import language
@@ -15,6 +17,9 @@ from shapley_core.survey.survey import Survey
 
 Status = Literal["missing", "renamed", "reworded", "rescaled"]
 
+ScaleChange = Literal["none", "unclear", "new"]
+
+_USUAL_TOPS = (3, 4, 5, 6, 7, 9, 10, 11, 100)
 _HOLDS = {
     "scale": "a scale",
     "number": "numbers",
@@ -32,10 +37,25 @@ class Outline(Record):
     label: str
     kind: Kind
     scale: tuple[float, float] | None = None
+    points: tuple[str, ...] = ()
+    """A worded scale's points, from lowest to highest."""
+    unused_below: int = 0
+    """How many points at the bottom of a scale of bare numbers nobody chose."""
 
     @classmethod
     def of(cls, column: Column) -> "Outline":
-        return cls(label=column.label, kind=column.kind, scale=column.scale)
+        points: dict[float | None, str] = {}
+        if column.kind == "scale" and (column.scoring.from_words or column.cells.labels):
+            points = {a.score: a.label for a in column.answers() if not a.missing}
+        worded = all(any(map(str.isalpha, point)) for point in points.values())
+        whole = column.scale and len(points) == column.scale[1] - column.scale[0] + 1
+        listed = tuple(points.values()) if worded and whole else ()
+        unused = 0
+        if column.kind == "scale" and column.scale and not points:
+            given = [a.score for a in column.answers() if a.count and a.score is not None]
+            unused = int(min(given, default=column.scale[0]) - column.scale[0])
+        known = {"label": column.label, "kind": column.kind, "scale": column.scale}
+        return cls.build(**known, points=listed, unused_below=unused)
 
     def holds(self) -> str:
         """What the column holds, as in "a 1 to 5 scale"."""
@@ -43,13 +63,41 @@ class Outline(Record):
             return f"a {written(self.scale[0])} to {written(self.scale[1])} scale"
         return _HOLDS.get(self.kind, "nothing")
 
-    def is_rescaled(self, other: "Outline") -> bool:
-        """Whether answers are on another scale. Whether a scale starts at 0 may go unseen."""
+    def scale_change(self, other: "Outline") -> ScaleChange:
+        """Whether answers are on another scale, and not only short of its ends.
+
+        Beside 1 to 5: 2 to 4 is none, as no scale starts at 2; 1 to 4 is unclear; 1 to 10 is new.
+        """
         kinds = {self.kind, other.kind}
-        if kinds in ({"scale"}, {"number"}) and self.scale and other.scale:
-            return self.scale[1] != other.scale[1] or abs(self.scale[0] - other.scale[0]) > 1
+        if kinds <= {"scale", "number", "binary"} and self.scale and other.scale:
+            narrow, wide = sorted((self, other), key=lambda one: float(np.ptp(one.scale or 0)))
+            if narrow.points and wide.points and (start := narrow.start_in(wide)) is not None:
+                spare = len(wide.points) - len(narrow.points)
+                return "unclear" if 0 < spare == 2 * start else "none"
+            if "binary" not in kinds:
+                return _change_of_ends(narrow, wide)
         alike = ({"category", "text", "id"}, {"number", "id"}, kinds if len(kinds) == 1 else set())
-        return "empty" not in kinds and not any(kinds <= group for group in alike)
+        return "none" if "empty" in kinds or any(kinds <= group for group in alike) else "new"
+
+    def start_in(self, wider: "Outline") -> int | None:
+        """Where this scale's points start among another's; None unless they are a run of them."""
+        ours, theirs = ([bare(point) for point in one.points] for one in (self, wider))
+        starts = range(len(theirs) - len(ours) + 1) if ours else ()
+        return next((i for i in starts if theirs[i : i + len(ours)] == ours), None)
+
+
+def _change_of_ends(narrow: Outline, wide: Outline) -> ScaleChange:
+    assert narrow.scale and wide.scale
+    (low, high), (lowest, highest) = narrow.scale, wide.scale
+    if high == highest and abs(low - lowest) <= 1:  # Whether a scale starts at 0 may go unseen.
+        return "none"
+    if low < lowest - 1 or high > highest or (narrow.points and wide.points):
+        return "new"
+    starts_late = low + narrow.unused_below - max(lowest, 1)
+    if highest - high <= max(1, (highest - lowest) / 5):
+        return "none" if starts_late > 0 else "unclear"
+    is_unusual = starts_late > 1 or high not in _USUAL_TOPS
+    return "unclear" if is_unusual and high > highest / 2 else "new"
 
 
 @dataclass(frozen=True)
@@ -141,10 +189,16 @@ def find_columns(labels: Mapping[str, str], survey: Survey) -> dict[str, str | N
     return found
 
 
-def describe(name: str, old: Outline, found: str | None, survey: Survey) -> Match | None:
-    """The change from an outlined column to the one found for it; None if there is none."""
+def describe(
+    name: str, old: Outline, found: str | None, survey: Survey, *, rescaled: bool | None = None
+) -> Match | None:
+    """The change from an outlined column to the one found for it; None if there is none.
+
+    Give `rescaled` where that is known from more than the outlines.
+    """
     if found is None:
-        sentence = f"“{name}” is not in {survey.name}."
+        wording = "" if old.label == name else f" (“{old.label}”)"
+        sentence = f"“{name}”{wording} is not in {survey.name}."
         if name in survey.headings:
             sentence = (
                 f"“{name}” was “{old.label}”, but in {survey.name} it is another question: "
@@ -153,7 +207,7 @@ def describe(name: str, old: Outline, found: str | None, survey: Survey) -> Matc
         return Match(name, None, "missing", sentence)
     new = Outline.of(survey[found])
     changes: dict[Status, str] = {}
-    if old.is_rescaled(new):
+    if old.scale_change(new) == "new" if rescaled is None else rescaled:
         changes["rescaled"] = f"held {old.holds()} and now holds {new.holds()}"
     if found != name:
         changes["renamed"] = f"is now called “{found}”"

@@ -125,13 +125,19 @@ def _sources(stack: Stack, column: Callable[[str], Column]) -> Sources:
         if (answers := stack.choices.get(question)) is not None:
             pairs = zip(stack.brands, row, strict=True)
             row = [one and _chose(one, answers.get(brand, brand)) for brand, one in pairs]
+            if not any(row):
+                raise ChoiceError(
+                    f"None of the answers to “{question}” is one of the grid's brands."
+                )
         sources[question] = row
     return sources
 
 
-def _chose(column: Column, answer: str) -> Column:
-    """1 for those who gave this answer, and 0 for those who gave another."""
+def _chose(column: Column, answer: str) -> Column | None:
+    """1 for those who gave this answer, 0 for those who gave another. None if it has no such."""
     chosen, answered = column.find([answer])[0], column.groups()[0] >= 0
+    if not chosen.any():
+        return None
     codes = np.where(answered, column.cells.spread(chosen[:-1], False), -1).astype(np.int8)
     cells = Cells(np.arange(2.0), codes, labels={0.0: "No", 1.0: "Yes"})
     scoring = Scoring("binary", np.zeros(2, bool), cells.values, (0.0, 1.0))

@@ -20,6 +20,7 @@ from shapley_core.survey.prepare.matching import (
     outline,
     told_together,
 )
+from shapley_core.survey.prepare.repeats import without_repeats
 from shapley_core.survey.read.files import Source, read_survey
 from shapley_core.survey.survey import Survey
 
@@ -51,6 +52,7 @@ def add_wave(
     Columns are matched by wording and name. `matches` overrides that: it gives, for a column of
     `survey`, its name in `later`, or None to leave it unmatched. Answers that cannot safely be
     put on one scale stay in separate columns. The result's notes say what changed.
+    A wave that is already there is refused, and a cumulative file adds only its new rows.
     """
     later = read_survey(later)
     if (survey.person is None) != (later.person is None):
@@ -68,6 +70,8 @@ def add_wave(
         battery = None if suffix else old.battery
         headings[title] = Heading(title, old.label + suffix, old.short_label + suffix, battery)
     check_shape(len(group), len(headings), "The two waves together")
+    later, repeats = without_repeats(survey, later, pairs)
+    group = group[: survey.n_rows + later.n_rows]
 
     def build(name: str) -> Column:
         if name == wave:
@@ -76,7 +80,7 @@ def add_wave(
         parts = [None if name in added else survey[name], later[source] if source else None]
         return joined(headings[name], parts, [survey.n_rows, later.n_rows])
 
-    notes = [ADDED(count=later.n_rows, file=later.name, wave=label), *changes]
+    notes = [ADDED(count=later.n_rows, file=later.name, wave=label), *repeats, *changes]
     notes += [IN_LATER_FILE(file=later.name, note=note) for note in later.log]
     if added:
         notes.append(NEW_COLUMNS(*added, wave=label, names=quoted(list(added))))
@@ -94,6 +98,18 @@ def add_wave(
         person=person,
         wave_column=wave,
     )
+
+
+def changes_in(survey: Survey, later: Survey) -> tuple[Match, ...]:
+    """The survey's columns that a later wave lacks, or has under another name, wording or scale."""
+    labels = {name: survey.label(name) for name in survey.names if name != survey.wave_column}
+    found = (_change(survey, name, later, to) for name, to in find_columns(labels, later).items())
+    return tuple(filter(None, found))
+
+
+def _change(survey: Survey, name: str, later: Survey, partner: str | None) -> Match | None:
+    rescaled = partner is not None and _scales_differ(survey[name], later[partner])
+    return describe(name, Outline.of(survey[name]), partner, later, rescaled=rescaled)
 
 
 def _waves(survey: Survey, later: Survey) -> tuple[str, tuple[str, ...], np.ndarray]:
@@ -124,7 +140,7 @@ def _pairs(
     changes: dict[str, list[Match]] = {"": [], _OTHER_QUESTION: [], _OTHER_SCALE: []}
     for name, partner in pairs.items():
         old = survey[name]
-        match = describe(name, outlines[name], partner, later)
+        match = _change(survey, name, later, partner)
         if partner is None:
             if match and name in later.headings and name not in chosen:
                 changes[_OTHER_QUESTION].append(match)
@@ -132,14 +148,14 @@ def _pairs(
                 absent.append(name)
             continue
         new = later[partner]
-        if _scales_differ(old, new) and match:
+        if match and match.status == "rescaled":
             pairs[name] = None
             changes[_OTHER_SCALE].append(match)
         elif _direction_unknown(old, new):
             pairs[name] = None
             uncoded.append(name)
         else:
-            if match and (match.status != "rescaled" or partner != name):
+            if match:
                 changes[""].append(match)
             if old.cells.labels and new.cells.labels and not same_codes(old, new):
                 recoded.append(name)
@@ -156,7 +172,7 @@ def _pairs(
 
 def _scales_differ(old: Column, new: Column) -> bool:
     """Whether the scale changed, and not just the points that people happened to choose."""
-    if not Outline.of(old).is_rescaled(Outline.of(new)):
+    if Outline.of(old).scale_change(Outline.of(new)) == "none":
         return False
     if old.scoring.scores is None or new.scoring.scores is None:
         return old.scoring.scores is not None or new.scoring.scores is not None

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from shapley_core.errors import ChoiceError
-from shapley_core.survey import add_wave, match_columns, outline
+from shapley_core.survey import add_wave, match_columns, outline, read_survey
 from tests.survey.support import AGREE, NAN, assert_scores, from_columns, from_spss
 
 CODES = [1.0, 2.0, 3.0, 4.0, 5.0]
@@ -156,3 +156,57 @@ def test_match_columns(tmp_path):
     assert "another question" in matches[3].sentence
     (match,) = match_columns(outline(from_columns(q=CODES), ["q"]), from_columns(q=range(11)))
     assert match.status == "rescaled"
+
+
+def interviews(seed, n=60):
+    rng = np.random.default_rng(seed)
+    ratings = {name: rng.integers(1, 6, n) for name in ("staff", "speed", "price")}
+    return pd.DataFrame({"id": 1000 * seed + np.arange(n), **ratings})
+
+
+def test_the_same_wave_is_not_added_twice():
+    first, second = read_survey(interviews(1)), interviews(2)
+    with pytest.raises(ChoiceError, match="same respondents"):
+        add_wave(first, interviews(1).iloc[::-1])
+    with pytest.raises(ChoiceError, match="same respondents and answers as Wave 2"):
+        add_wave(add_wave(first, second), second)
+    assert "same answers" in " ".join(add_wave(first, interviews(1).drop(columns="price")).notes)
+
+
+def test_a_cumulative_export_adds_only_its_new_respondents():
+    later = pd.concat([interviews(1), interviews(2, 45)])
+    both = add_wave(read_survey(interviews(1)), later)
+    assert np.bincount(both["Wave"].groups()[0]).tolist() == [60, 45]
+    assert_scores(both["staff"], later["staff"])
+    assert any("60 rows left out" in note for note in both.notes)
+
+
+def test_rows_that_agree_by_chance_are_kept():
+    first, second = (interviews(seed, 900).drop(columns="id") for seed in (1, 2))
+    assert add_wave(read_survey(first), second).n_rows == 1800
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (CODES, [2, 3, 4]),
+        (CODES, [3, 4, 5]),
+        (range(11), range(3, 11)),
+        (range(11), range(2, 10)),
+        (AGREE, AGREE[1:]),
+        (AGREE, AGREE[2:]),
+    ],
+)
+def test_ends_that_nobody_chose_are_no_new_scale(first, second):
+    waves = [from_columns(q=[*answers] * 40) for answers in (first, second)]
+    for old, new in (waves, waves[::-1]):
+        assert match_columns(outline(old, ["q"]), new) == ()
+        assert add_wave(old, new).names == ("Wave", "q")
+    assert set(add_wave(*waves)["q"].scores()) == set(waves[0]["q"].scores())
+
+
+@pytest.mark.parametrize("points", [range(1, 8), range(1, 11), range(11), range(-2, 3), [0, 1]])
+def test_another_scale_is_still_reported(points):
+    waves = [from_columns(q=[*answers] * 40) for answers in (CODES, points)]
+    for old, new in (waves, waves[::-1]):
+        assert [match.status for match in match_columns(outline(old, ["q"]), new)] == ["rescaled"]

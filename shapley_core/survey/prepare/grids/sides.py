@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from statistics import mean
 
+import numpy as np
+
 from shapley_core.survey import language
 from shapley_core.survey.column import Column
 from shapley_core.survey.prepare.grids.lists import GAP, NameList
@@ -118,11 +120,16 @@ def _judged(survey: Survey, candidate: Candidate, needs_outcome: bool) -> _Judge
 
 def _has_battery(candidate: Candidate, columns: Sequence[Sequence[Column]]) -> bool:
     """Whether two questions are on one scale, as attributes are. A timer's seconds are on none."""
-    scales = [Counter(c.scale for c in row if c.scoring.scores is not None) for row in columns]
+    scales = [Counter(_points(c) for c in row if c.scoring.scores is not None) for row in columns]
     usual = [own.most_common(1)[0][0] for own in scales if own]
     if not any(map(_names_outcome, candidate.lists)):
         usual = [scale for scale in usual if scale]
     return len(set(usual)) < len(usual)
+
+
+def _points(column: Column) -> tuple[float, float] | None:
+    """The scale of a column whose answers are whole numbers."""
+    return None if np.any(column.value_scores() % 1 > 0) else column.scale
 
 
 def _is_blind_test(candidate: Candidate) -> bool:

@@ -1,27 +1,41 @@
 """Which of the user's choices still hold when the columns change."""
 
+from contextlib import suppress
+
 from shapley_core.analysis.spec import Spec
 from shapley_core.analysis.study.saved import Saved
+from shapley_core.common.questions import OpenQuestion
 from shapley_core.common.words import counted, quoted
 from shapley_core.errors import ShapleyError
 from shapley_core.survey import Preparation, Survey
+from shapley_core.survey.prepare.grids.edits import with_sources_renamed
 
 
 def check(spec: Spec, survey: Survey) -> None:
     """Raise the refusal, if any, that these changes to the answers would meet later."""
-    prepared = survey.prepare(spec)
-    for name in (*spec.recodes, *spec.averages):
-        if name in prepared:
-            prepared[name]
+    with suppress(OpenQuestion):  # It is asked where the results are shown.
+        prepared = survey.prepare(spec)
+        for name in (*spec.recodes, *spec.averages):
+            if name in prepared:
+                prepared[name]
 
 
 def pruned(spec: Spec, survey: Survey) -> Spec:
     """The Spec without the choices that name a column which the survey, once stacked, lacks."""
+    if spec.stack:
+        absent = {
+            name
+            for names in spec.stack.questions.values()
+            for name in names
+            if name and name not in survey
+        }
+        stack = with_sources_renamed(spec.stack, dict.fromkeys(absent))
+        spec = spec.with_(stack=stack if stack.questions else None)
     columns = {*survey.prepare(Preparation(stack=spec.stack)).names, *spec.averages}
     return spec.renamed({name: None for name in spec.columns if name not in columns})
 
 
-def lost(before: Spec, after: Spec) -> list[str]:
+def _lost(before: Spec, after: Spec) -> list[str]:
     """The columns that no choice refers to any more."""
     remaining = set(after.columns)
     return [name for name in before.columns if name not in remaining]
@@ -51,7 +65,7 @@ def carried(spec: Spec, old: Survey, new: Survey) -> tuple[Spec, list[str]]:
 
     notes = ["Your choices carry over from the file before.", *fitting.notes]
     followed = {m.name: m.found for m in fitting.changes if m not in fitting.undecided}
-    if gone := lost(spec.renamed(followed), kept):
+    if gone := _lost(spec.renamed(followed), kept):
         notes.append(f"Left out, as missing or changed here: {quoted(gone)}.")
     if spec.filters and not kept.filters:
         notes.append("The filter does not fit this file, and is off.")

@@ -1,86 +1,83 @@
 """Load a saved analysis onto the survey in use, and match the columns that have changed."""
 
+from dataclasses import dataclass, field
+
 import streamlit as st
 
-from shapley_core.analysis.study.saved import MAX_BYTES, Fitting, Saved
+from shapley_core.analysis.study.fit_to_survey import Fitting
+from shapley_core.analysis.study.saved import MAX_BYTES, Saved
 from shapley_core.errors import ShapleyError
-from shapley_core.ui.screens.data import files
-from shapley_core.ui.screens.data.edits import column_box
+from shapley_core.survey import ReadOptions
+from shapley_core.ui.screens.data import files, match_form
 from shapley_core.ui.screens.data.kept_choices import check
 from shapley_core.ui.session import state
 from shapley_core.ui.widgets.text import plain
 
-_PENDING, _REFUSAL = "saved-analysis", "saved-refusal"
-_MOST_LISTED = 60
+
+@dataclass
+class Loading:
+    """A saved analysis that waits for its columns to be matched."""
+
+    saved: Saved | None = None
+    matches: dict[str, str | None] = field(default_factory=dict)
+    refusal: str = ""
 
 
 def upload() -> None:
     if file := files.uploaded("Load a saved analysis", "saved-file", max_bytes=MAX_BYTES):
+        state.drop_draft(Loading)
         try:
             saved = Saved.read(file.content)
-            current = files.files()
-            if current.current and not current.before_waves and any(dict(saved.spec.read).values()):
-                files.open_file(current.current, saved.spec.read)
-            st.session_state[_PENDING] = saved
         except ShapleyError as error:
-            st.session_state[_REFUSAL] = str(error)
+            state.draft(Loading).refusal = str(error)
+        else:
+            _read_as_saved(saved.spec.read)
+            state.draft(Loading).saved = saved
         st.rerun()
+
+
+def _read_as_saved(options: ReadOptions) -> None:
+    """A saved sheet, header row or encoding that does not suit this file is passed over."""
+    source = state.need_source()
+    if source.file is None or source.earlier or options in (ReadOptions(), source.survey.read):
+        return
+    if options.sheet is None or options.sheet in source.survey.sheets:
+        files.open_file(source.file, options)
+    files.files().failed = None
 
 
 def match() -> None:
     """Where everything fits, go straight to the results. Otherwise say what changed, and ask."""
-    if refusal := st.session_state.pop(_REFUSAL, None):
-        st.error(plain(refusal))
-    saved: Saved | None = st.session_state.get(_PENDING)
-    if saved is None:
+    loading = state.draft(Loading)
+    if loading.refusal:
+        st.error(plain(loading.refusal))
+        loading.refusal = ""
+    if (saved := loading.saved) is None:
         return
     survey = state.need_survey()
-    fitting = state.memo("fitting", saved, lambda: saved.fitting(survey))
-    matches = _ask(fitting) if fitting.changes or fitting.notes else {}
-    if matches is None:
+    fitting = state.memo("fitting", saved, lambda: saved.fitting(survey), keep=1)
+    if (fitting.changes or fitting.notes) and not _ask(saved, fitting, loading.matches):
         st.stop()
     try:
-        spec = saved.applied(survey, matches)
-        check(spec, survey)
+        study = saved.applied_study(survey, match_form.settled(fitting.changes, loading.matches))
+        for spec in study.analyses:  # A filter that finds nobody can be changed at the results.
+            check(spec.with_(filters={}), survey)
     except ShapleyError as error:
-        st.session_state[_REFUSAL] = str(error)
-        if not fitting.changes:
-            del st.session_state[_PENDING]
+        loading.refusal, loading.saved = str(error), saved if fitting.changes else None
         st.rerun()
-    del st.session_state[_PENDING]
-    state.set_spec(spec)
+    state.drop_draft(Loading)
+    state.set_study(study)
     st.switch_page("pages/drivers.py")
 
 
-def _ask(fitting: Fitting) -> dict[str, str | None] | None:
-    survey = state.need_survey()
-    names = list(survey.names)
-    changes = sorted(fitting.changes, key=lambda change: change not in fitting.undecided)
-    matches = {change.name: change.found for change in changes}
-    with st.form("match-columns"):
+def _ask(saved: Saved, fitting: Fitting, matches: dict[str, str | None]) -> bool:
+    with st.container(border=True, key="match-columns"):
         st.subheader("This file differs from the one that the analysis was saved on", anchor=False)
         for note in fitting.notes:
             st.write(plain(note))
-        for change in changes[:_MOST_LISTED]:
-            words, box = st.columns([3, 2], vertical_alignment="center")
-            words.write(plain(change.sentence))
-            with box:
-                matches[change.name] = (
-                    column_box(
-                        plain(f"Column for {change.name}"),
-                        names,
-                        f"match-{change.name}",
-                        index=None,
-                        placeholder=f"Use {change.found}" if change.found else "Leave it out",
-                        label_visibility="collapsed",
-                    )
-                    or change.found
-                )
-        if len(changes) > _MOST_LISTED:
-            st.write(f"{len(changes) - _MOST_LISTED:,} more columns have changed or are missing.")
+        survey = state.need_survey()
+        match_form.show(fitting.changes, saved.columns, survey, saved.study, matches, "match")
         with st.container(horizontal=True):
-            apply = st.form_submit_button("Run the analysis", type="primary")
-            if st.form_submit_button("Cancel"):
-                del st.session_state[_PENDING]
-                st.rerun()
-    return matches if apply else None
+            run = st.button("Run the analysis", type="primary")
+            st.button("Cancel", on_click=state.drop_draft, args=(Loading,))
+    return run

@@ -1,106 +1,105 @@
 """A later wave from a second file: what changed, which columns match, and adding it."""
 
-from collections.abc import Mapping
-from typing import Any
+from dataclasses import dataclass, field
 
-import pandas as pd
 import streamlit as st
 
 from shapley_core.analysis.spec import Segments
+from shapley_core.analysis.study.study import Study
 from shapley_core.common.words import counted
 from shapley_core.errors import ShapleyError
-from shapley_core.survey import ReadOptions, Survey, add_wave, match_columns, outline
-from shapley_core.ui.screens.data.files import File, files, read_options, sampled, uploaded
+from shapley_core.survey import Match, ReadOptions, Survey, add_wave
+from shapley_core.survey.prepare import repeats, waves
+from shapley_core.ui.screens.data import match_form
+from shapley_core.ui.screens.data.files import read_options, sampled, uploaded
 from shapley_core.ui.screens.data.kept_choices import check, pruned
 from shapley_core.ui.session import state
+from shapley_core.ui.session.source import File
 from shapley_core.ui.widgets.text import plain
+
+_WARNINGS = (repeats.REPEATED, repeats.SAME_ANSWERS, waves.UNCODED)
+
+
+@dataclass
+class Later:
+    """A wave's file that has been chosen and not yet added."""
+
+    file: File | None = None
+    options: ReadOptions = field(default_factory=ReadOptions)
+    matches: dict[str, str | None] = field(default_factory=dict)
 
 
 def show() -> None:
-    survey = state.need_survey()
-    draft: dict[str, Any] = state.memo("data-wave", None, dict)
+    source = state.need_source()
     file = uploaded("Add a later wave of the same survey, to see what moved", "wave-file")
-    if (first := files().current) and first.is_sample:
+    if source.file and source.file.is_sample:
         file = file or sampled("wave-sample")
     if file:
-        draft.update(file=file, options=ReadOptions())
+        state.drop_draft(Later)
+        state.draft(Later).file = file
         st.rerun()
-    if not draft:
+    draft, later = state.draft(Later), None
+    if (chosen := draft.file) is None:
         return
-    options, later = draft["options"], None
     try:
-        later = _read(draft["file"], options)
-        _offer(survey, later)
+        key = (chosen, draft.options)
+        later = state.memo("wave-read", key, lambda: chosen.read(draft.options), keep=1)
+        _offer(source.survey, later, draft.matches)
     except ShapleyError as error:
         st.error(plain(str(error)))
-    with st.expander("Read this file another way"):
-        if chosen := read_options("wave-read", options, later.sheets if later else ()):
-            draft["options"] = chosen
-            st.rerun()
+    with st.container(horizontal=True):
+        with st.expander("Read this file another way"):
+            if options := read_options("wave-read", draft.options, later.sheets if later else ()):
+                draft.options, draft.matches = options, {}
+                st.rerun()
+        st.button("Cancel", type="tertiary", on_click=state.drop_draft, args=(Later,))
 
 
-def _read(file: File, options: ReadOptions) -> Survey:
-    return state.memo("data-wave-read", (file, options), lambda: file.read(options))
-
-
-def _offer(survey: Survey, later: Survey) -> None:
+def _offer(survey: Survey, later: Survey, matches: dict[str, str | None]) -> None:
     names = [name for name in survey.names if name != survey.wave_column]
     with st.spinner("Matching the columns"):
-        changed = state.memo(
-            "data-wave-changes", later, lambda: match_columns(outline(survey, names), later)
+        changed: tuple[Match, ...] = state.memo(
+            "wave-changes", later, lambda: waves.changes_in(survey, later), keep=1
         )
-    same = len(names) - len(changed)
     top = st.container(horizontal=True, vertical_alignment="center")
+    warnings = st.container()
     top.markdown(
         f"**{plain(later.name)}** has {counted(later.n_rows, 'row')}. "
-        f"{same:,} of {counted(len(names), 'column')} are unchanged.",
+        f"{len(names) - len(changed):,} of {counted(len(names), 'column')} are unchanged.",
         width="stretch",
     )
-    matches: dict[str, str | None] = {}
-    if changed:
-        st.caption("Double-click a cell in the middle column to match a column, or to clear it.")
-        taken = set(names) - {match.name for match in changed}
-        table = st.data_editor(
-            pd.DataFrame(
-                [(match.name, match.found, match.sentence) for match in changed],
-                columns=["Column", "In the later file", "What changed"],
-            ),
-            column_config={
-                "Column": st.column_config.TextColumn(width=130),
-                "What changed": st.column_config.TextColumn(width=560),
-                "In the later file": st.column_config.SelectboxColumn(
-                    options=[name for name in later.names if name not in taken], width=150
-                ),
-            },
-            disabled=["Column", "What changed"],
-            hide_index=True,
-            row_height=66,
-            placeholder="No match",
-            key=f"wave-matches-{id(later)}",
-        )
-        for match, cell in zip(changed, table["In the later file"], strict=True):
-            found = cell if isinstance(cell, str) and cell else None
-            if found != match.found:
-                matches[match.name] = found
+    match_form.show(changed, names, later, state.study(), matches, "wave-match")
+    both = state.memo(
+        "wave-added",
+        (later, dict(matches)),
+        lambda: add_wave(survey, later, matches=matches),
+        keep=1,
+    )
+    for note in both.log[len(survey.log) :]:
+        if note.kind in _WARNINGS:
+            warnings.warning(plain(str(note)))
     if top.button("Add this wave", type="primary"):
-        _add(survey, later, matches)
+        _add(both, later.name)
         if state.spec().outcome and state.spec().drivers:
             st.switch_page("pages/compare.py")
         st.rerun()
 
 
-def _add(survey: Survey, later: Survey, matches: Mapping[str, str | None]) -> None:
-    held, both = files(), add_wave(survey, later, matches=matches)
-    spec = pruned(state.spec(), both)
-    check(spec, both)
-    if both.wave_column:
-        spec = spec.with_(segments=Segments(by=both.wave_column))
-    state.set_survey(both, spec)
-    held.before_waves.append((survey, later.name))
+def _add(both: Survey, file_name: str) -> None:
+    study = _for(both)
+    for spec in study.analyses:
+        check(spec, both)
+    assert both.wave_column
+    study = study.with_spec(study.spec.with_(segments=Segments(by=both.wave_column)))
+    state.set_source(state.need_source().with_wave(both, file_name), study)
+
+
+def _for(survey: Survey) -> Study:
+    study = state.study()
+    return study.with_(analyses=[pruned(spec, survey) for spec in study.analyses])
 
 
 def remove_last() -> None:
     """Go back to the survey as it was before the last wave was added."""
-    if added := files().before_waves:
-        survey, _ = added.pop()
-        state.set_survey(survey, pruned(state.spec(), survey))
+    if earlier := state.need_source().earlier:
+        state.set_source(earlier, _for(earlier.survey))
