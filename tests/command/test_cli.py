@@ -1,13 +1,18 @@
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
+import shapley_core as sc
 from benchmarks import synthetic
 from benchmarks.synthetic import names
 from shapley_core.cli import main
-from tests import brute_force, reference
+from tests import brute_force, jobs, reference
 from tests.report import deck_checks
 
 FILES = Path(__file__).parents[1] / "data" / "survey-files"
@@ -57,8 +62,7 @@ def test_each_kind_of_file_gives_its_shares_or_its_refusal(case, run):
     assert (found["n"], found["r2"]) == (case["n"], pytest.approx(case["r2"]))
     assert [one["share"] for one in found["drivers"]] == pytest.approx(case["shares"])
     assert [one["direction"] for one in found["drivers"]] == case.get("signs", [1] * 5 + [-1])
-    # The last driver is worded negatively, which cannot be told in every language.
-    assert all("Unless it is worded negatively" in one for one in found["findings"])
+    assert found["findings"] == []
 
 
 def test_a_real_brand_grid_is_stacked(run):
@@ -66,7 +70,16 @@ def test_a_real_brand_grid_is_stacked(run):
     attributes += ["Stylish", "Easy to use", "High quality", "High performance", "Low prices"]
     path = reference.shared("real/technology_wide.csv")
     found = json.loads(
-        run(path, "--stack", "--outcome", "Recommend", "--drivers", *attributes, "--json")[1]
+        run(
+            path,
+            "--stack",
+            "--no-controls",
+            "--outcome",
+            "Recommend",
+            "--drivers",
+            *attributes,
+            "--json",
+        )[1]
     )
     expected = [11.94, 18.45, 8.41, 10.57, 12.14, 13.41, 13.43, 10.83, 0.83]
     assert (found["people"], found["n"]) == (302, 3926)
@@ -144,3 +157,90 @@ def test_a_missing_code_adds_to_the_detected_ones_and_a_box_leaves_a_filter_alon
     found = json.loads(run("survey.csv", *ROLES, *options, "--json")[1])
     kept = table[20:].query("x1 != 1 and x3 in (4, 5, 9)")
     assert found["n"] == len(kept)
+
+
+def test_with_no_columns_named_it_says_what_it_chose(run):
+    status, out, err = run(jobs.SAMPLES / "airline.csv", "--resamples", 0, "--json")
+    assert (status, json.loads(out)["outcome"]) == (0, "Overall rating")
+    assert "Chose “Overall rating” as the outcome, with 12 drivers" in err
+
+
+def test_a_question_names_its_columns_its_proposal_and_the_flags_that_settle_it(table, run):
+    table.assign(w=np.where(table.index < 150, np.nan, 1 + table.index / 300)).to_csv(
+        "survey.csv", index=False
+    )
+    status, out, err = run("survey.csv", *ROLES, "--weight", "w")
+    assert (status, out, err.count("\n")) == (1, "", 1)
+    assert all(part in err for part in ("w: ", "Proposal: ", "--accept-proposals"))
+    assert run("survey.csv", *ROLES, "--weight", "w", "--accept-proposals")[0] == 0
+    assert (
+        json.loads(
+            run("survey.csv", *ROLES, "--weight", "w", "--weight-use", "as_is", "--json")[1]
+        )["n"]
+        == 150
+    )
+
+
+def test_ranges_groups_and_a_focus_reach_the_analysis(table, run):
+    table = table.assign(spend=np.arange(300) * 2.5, town=["A", "B", "C"] * 100)
+    table.to_csv("survey.csv", index=False)
+    options = ["--between", "spend", 95, "", "--merge", "town", "East", "A", "B", "--by", "town"]
+    found = json.loads(run("survey.csv", *ROLES, *options, "--focus", "East", "--json")[1])
+    kept = table.query("spend >= 95")
+    east = kept.query("town != 'C'")["y"]
+    assert (found["n"], found["level"]["n"]) == (len(kept), len(east))
+    assert found["level"]["value"] == pytest.approx(east.mean())
+    assert sorted(level["n"] for level in found["levels"]) == [len(kept) - len(east), len(east)]
+
+
+def test_a_grid_is_built_and_renamed_by_flags(run):
+    brands = Path(__file__).parents[1] / "data" / "saved" / "brands.csv"
+    options = ["--stack", "--rename-brand", "Alder", "Ours", "--rename-question", "Fun", "Joy"]
+    roles = ["--outcome", "Recommend", "--drivers", "Joy", "Slow", "--focus", "Ours"]
+    level = json.loads(run(brands, *options, *roles, "--level", "mean", "--json")[1])["level"]
+    assert level["value"] == pytest.approx(pd.read_csv(brands)["Recommend - Alder"].mean())
+
+
+def test_one_command_reruns_every_analysis_of_a_study(table, run):
+    survey, roles = sc.read_survey("survey.csv"), {"drivers": names(2), "resamples": 20}
+    sc.export(
+        [sc.analyze(survey, outcome=y, name=y, **roles) for y in ("y", "x3")], save="saved.json"
+    )
+    later = synthetic.ratings(np.random.default_rng(1), 200, 3)
+    later.to_csv("later.csv", index=False)
+    found = json.loads(run("later.csv", "--load", "saved.json", "--pptx", "deck.pptx", "--json")[1])
+    for one, outcome in zip(found["analyses"], ("y", "x3"), strict=True):
+        expected = brute_force.shapley(later, outcome, names(2))
+        assert [driver["importance"] for driver in one["drivers"]] == pytest.approx(expected)
+    assert (
+        json.loads(run("later.csv", "--load", "saved.json", "--analysis", "x3", "--json")[1])[
+            "outcome"
+        ]
+        == "x3"
+    )
+
+
+def test_up_and_down_can_be_told_apart_in_a_legacy_code_page(table):
+    table.assign(y=table["y"] + 3.5 * (table["region"] == "N")).to_csv("survey.csv", index=False)
+    command = [
+        sys.executable,
+        "-m",
+        "shapley_core.cli",
+        "analyze",
+        "survey.csv",
+        *ROLES,
+        "--by",
+        "region",
+    ]
+    out = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert b"(up)" in out
+    assert b"(down)" in out
+    assert b"?" not in out
+
+
+def test_a_bad_argument_is_answered_before_the_slow_libraries_load():
+    code = "import sys; from shapley_core.cli import main; main(['analyze', 'none.csv']); "
+    code += "print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert "none.csv cannot be opened" in done.stderr
+    assert {"pandas", "numba", "numpy"}.isdisjoint(done.stdout.split())

@@ -60,9 +60,10 @@ class Leaders:
     @cached_property
     def all_alike(self) -> bool:
         """Whether no share is further from the average share than the furthest is by chance."""
-        if self.resampled is None or len(self.real) <= _MOST_NAMED or len(self.tied) == 1:
-            return False
-        found, drawn = self.shares.exact[self.real], self.resampled[:, self.real]
+        if self.resampled is None or len(self.real) <= _MOST_NAMED:
+            return len(self.tied) == len(self.shares.labels) > 1
+        # The roots' errors depend little on their size, where a small share's own is small too.
+        found, drawn = np.sqrt(self.shares.exact[self.real]), np.sqrt(self.resampled[:, self.real])
         found, drawn = found - found.mean(), drawn - drawn.mean(axis=1, keepdims=True)
         error = drawn.std(axis=0) + 1e-12
         by_chance = (np.abs(drawn - found) / error).max(axis=1)

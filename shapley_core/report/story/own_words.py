@@ -20,7 +20,7 @@ class Claim:
     text: str
     figures: tuple[float, ...]
     shown: str = ""
-    """Every label and value on its slide."""
+    """The values as its slide writes them."""
 
     @classmethod
     def of(cls, exhibit: Exhibit) -> "Claim":
@@ -28,7 +28,8 @@ class Claim:
             return cls(exhibit.headline, ())
         cells = [cell for row in as_table(exhibit).rows for cell in row]
         figures = tuple(cell.value for cell in cells if cell.value is not None)
-        return cls(exhibit.headline, figures, " ".join(cell.text for cell in cells))
+        shown = " ".join(cell.text for cell in cells if cell.value is not None)
+        return cls(exhibit.headline, figures, shown)
 
     @classmethod
     def of_line(cls, text: str, behind: Iterable[float]) -> "Claim":
