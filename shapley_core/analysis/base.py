@@ -28,6 +28,7 @@ T = TypeVar("T")
 
 COMPLETE_ENOUGH = 0.7
 """`auto` keeps to complete rows while they are this part of those who answered the outcome."""
+_REMEMBERED = 64
 MIN_BATTERY = 5
 """Fewer ratings than this are often all alike by chance, so they show no straight-lining."""
 
@@ -70,10 +71,11 @@ class Base:
     _kept: dict[Hashable, Any] = field(default_factory=dict, init=False)
 
     def kept(self, key: Hashable, make: Callable[[], T]) -> T:
-        """Work that every presentation of this base can share, done once."""
-        if key not in self._kept:
-            self._kept[key] = make()
-        return cast(T, self._kept[key])
+        """Work that every presentation of this base can share. The least recently used goes."""
+        found = self._kept[key] = self._kept.pop(key) if key in self._kept else make()
+        for old in list(self._kept)[:-_REMEMBERED]:
+            self._kept.pop(old, None)
+        return cast(T, found)
 
     @property
     def n(self) -> int:
@@ -297,9 +299,8 @@ def model_columns(terms: tuple[Term, ...], rows: Ints) -> tuple[Floats, tuple[in
             columns[start] = term.column.scores()[rows]
         if term.route:
             # Any one value would do beside "was asked". The mean keeps the two uncorrelated.
-            own, asked = columns[start:stop], term.route.asked[rows]
-            given = own[:, asked & ~np.isnan(own[0])]
-            own[:, ~asked] = given.sum(axis=1, keepdims=True) / max(given.shape[1], 1)
+            usual = 0.0 if term.categorical else np.nanmean(term.column.scores())
+            columns[start:stop, ~term.route.asked[rows]] = usual
     return columns, widths
 
 

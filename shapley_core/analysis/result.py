@@ -1,35 +1,32 @@
 """The answer to one analysis. The costlier tables are computed when first asked for."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from shapley_core.analysis.actions import penalty_reward, priorities
+from shapley_core.analysis.actions.advice import Advice
 from shapley_core.analysis.actions.direction import Directions
 from shapley_core.analysis.actions.scope import Scope
-from shapley_core.analysis.actions.what_if import Prediction, Predictor
+from shapley_core.analysis.actions.what_if import Prediction
 from shapley_core.analysis.base import Base
-from shapley_core.analysis.diagnostics import findings
-from shapley_core.analysis.diagnostics.checks import run_checks
 from shapley_core.analysis.diagnostics.dominance import Details
 from shapley_core.analysis.diagnostics.findings import Finding
 from shapley_core.analysis.diagnostics.robustness import Robustness, rerun
 from shapley_core.analysis.fit import Fit
 from shapley_core.analysis.level import Level, Metric
 from shapley_core.analysis.roles import Roles
+from shapley_core.analysis.short_labels import short_labels
 from shapley_core.analysis.spec import Missing, Model, Spec
 from shapley_core.analysis.spec.advice import Measure
 from shapley_core.analysis.uncertainty import LEVEL, Uncertainty, interval, leads
 from shapley_core.analysis.worked import MAX_PREDICTORS
 from shapley_core.engine.game import all_subsets
 from shapley_core.engine.kernels import Flags, Floats
-from shapley_core.errors import LimitError
+from shapley_core.errors import ChoiceError, LimitError
 from shapley_core.survey import Survey
-
-MIN_RESAMPLES = 200
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -48,7 +45,7 @@ class Result:
         spec = self.spec
         if not spec.resamples or self.uncertainty:
             return self
-        return replace(self, uncertainty=self._resampled(spec.resamples))
+        return replace(self, uncertainty=Uncertainty.of(self.fit, spec.resamples, spec.seed))
 
     def __repr__(self) -> str:
         return f"<Result: {self.model} model, n = {self.n:,}, R² = {self.r2:.3f}>\n{self.table}"
@@ -60,15 +57,14 @@ class Result:
     @cached_property
     def roles(self) -> Roles:
         """The columns, with the labels to show."""
-        return self.base.roles.labelled(self.spec.labels)
+        base = self.base
+        short = base.kept("short labels", lambda: short_labels(base.survey, self.spec.drivers))
+        return base.roles.labelled(short | self.spec.labels)
 
     def label(self, name: str) -> str:
         """The wording to show for any column, such as a filter's or a segment's."""
         column = self.base.survey[name]
         return self.spec.labels.get(column.name, column.short_label)
-
-    def _labelled(self, table: pd.DataFrame) -> pd.DataFrame:
-        return table.assign(label=self.table["label"].reindex(table.index))
 
     @property
     def r2(self) -> float:
@@ -107,13 +103,18 @@ class Result:
         return spec.with_(model=self.model, missing=self.missing)
 
     @cached_property
+    def advice(self) -> Advice:
+        return Advice(self.fit, self.spec, self.roles)
+
+    @property
     def scope(self) -> Scope:
         """Whose scores the level and the advice start from."""
-        return Scope.of(self.base, self.spec)
+        return self.advice.scope
 
-    @cached_property
+    @property
     def metric(self) -> Metric:
-        return Metric.of(self.roles.outcome, self.spec.level)
+        """The level's units."""
+        return self.advice.metric
 
     @cached_property
     def outcome_values(self) -> Floats:
@@ -127,9 +128,9 @@ class Result:
         mean = self.base.topline.mean(self.outcome_values, scope.rows)
         return Level.of(mean, self.metric, scope.group, scope.wave)
 
-    @cached_property
+    @property
     def directions(self) -> Directions:
-        return Directions.of(self.fit, self.spec)
+        return self.advice.directions
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -179,47 +180,20 @@ class Result:
             _tied(self.roles.by_theme(self._resampled_shares)), names, names.rename(None)
         )
 
-    @cached_property
+    @property
     def checks(self) -> list[Finding]:
-        found = self.base.kept("checks", lambda: run_checks(self.fit))
-        real = {name for name in self.spec.drivers if self.is_among(name, self.spec.real_drivers)}
-        return [
-            finding.labelled(self.roles)
-            for finding in found
-            if not (finding.kind is findings.TWIN and finding.columns[0] in real)
-        ]
+        """The checks that fired, as records."""
+        return self.advice.checks
 
-    def is_among(self, driver: str, names: Iterable[str]) -> bool:
-        """Whether a driver is one of these columns, which may be named by their wording."""
-        survey = self.base.survey
-        return survey.resolve(driver) in [survey.resolve(name) for name in names]
-
-    @cached_property
+    @property
     def doubts(self) -> pd.DataFrame:
         """Per driver, what undermines a claim about it: `noise`, `twin`, `borrowed`, `opposite`."""
-        index = pd.Index(self.spec.drivers, name="driver")
-        found = {"noise": self._tested.p_value >= LEVEL}
-        for kind in (findings.TWIN, findings.BORROWED, findings.OPPOSITE):
-            names = [name for one in self.checks if one.kind is kind for name in one.columns]
-            found[kind.name] = index.isin(names)
-        return pd.DataFrame(found, index)
+        return self.advice.doubts
 
     @property
     def is_noise(self) -> bool:
         """Whether chance alone could explain the link between all the drivers and the outcome."""
-        return self._tested.model_p_value >= LEVEL or bool(self.doubts["noise"].all())
-
-    @property
-    def _tested(self) -> Uncertainty:
-        """Advice is always tested, so it has resamples of its own where the shares have few."""
-        if self.uncertainty and self.spec.resamples >= MIN_RESAMPLES:
-            return self.uncertainty
-        return self._resampled(max(self.spec.resamples, MIN_RESAMPLES))
-
-    def _resampled(self, count: int) -> Uncertainty:
-        return self.base.kept(
-            ("uncertainty", count), lambda: Uncertainty.of(self.fit, count, self.spec.seed)
-        )
+        return self.advice.is_noise
 
     @property
     def findings(self) -> list[str]:
@@ -267,27 +241,44 @@ class Result:
         return dict(zip(keys, self.details.fits(models).clip(0, 1).tolist(), strict=True))
 
     def priorities(self, performance: Measure | None = None) -> pd.DataFrame:
-        """Importance against performance, in the order in which to act."""
-        measure = performance or self.spec.performance
-        return self._labelled(priorities.table(self.fit, self.base, measure))
+        """The drivers with a score, in the order in which to act: by share × room to improve.
 
-    @cached_property
-    def predictor(self) -> Predictor:
-        return Predictor(self.fit)
+        `gain` is the change in the level that goes with closing a fifth of the room. A driver that
+        gets no advice comes last, with its `reason`.
+        """
+        advice = self.advice.measured(performance) if performance else self.advice
+        return advice.priorities.table.copy()
+
+    @property
+    def start_with(self) -> list[str]:
+        """The drivers that the advice names: one, a few that are too close to call, or none."""
+        return [self.spec.drivers[at] for at in self.advice.priorities.first]
 
     def what_if(self, scores: Mapping[str, float] | None = None) -> Prediction:
         """The outcome that goes with these mean scores on some of the drivers."""
         spec = self.spec if scores is None else self.spec.with_(what_if=scores)
-        return self.predictor.predict(spec.what_if)
+        return self.advice.what_if(spec.what_if)
 
     @cached_property
+    def scenarios(self) -> dict[str, Prediction]:
+        """Each what-if that was kept under a name."""
+        return {name: self.what_if(scores) for name, scores in self.spec.scenarios.items()}
+
+    def match_benchmark(self) -> Prediction:
+        """What if the focus matched its benchmark on every driver on which it is behind?"""
+        if self.advice.matched is None:
+            raise ChoiceError("Choose a focus and a rival for it to match.")
+        return self.advice.matched
+
+    @property
     def has_penalty_reward(self) -> bool:
         """Whether that table would have rows, without the work of making it."""
-        return bool(penalty_reward.bases(self.fit))
+        return bool(self.advice.penalty_reward.places)
 
     @cached_property
     def penalty_reward(self) -> pd.DataFrame:
-        return self._labelled(penalty_reward.table(self.fit))
+        table = self.advice.penalty_reward.table
+        return table.assign(label=self.table["label"].reindex(table.index))
 
     @cached_property
     def robustness(self) -> Robustness:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from shapley_core.analysis.routing import Route
+from shapley_core.analysis.short_labels import unnumbered
 from shapley_core.analysis.spec import FitSpec
 from shapley_core.analysis.spec.modelling import Cut
 from shapley_core.common.words import listed
@@ -157,7 +158,7 @@ def _told_apart(terms: tuple[Term, ...]) -> tuple[Term, ...]:
 def _outcome(survey: Survey, name: str) -> Term:
     """Two answers need no order: the outcome is giving the commoner one, and its label says so."""
     column = survey[name]
-    term = Term(name, column, column.short_label)
+    term = Term(name, column, unnumbered(column.short_label))
     if column.kind not in ("category", "text"):
         return term
     given = [answer for answer in column.answers() if answer.count and not answer.missing]

@@ -51,6 +51,11 @@ class Uncertainty:
 
     @classmethod
     def of(cls, fit: Fit, count: int, seed: int) -> "Uncertainty":
+        """It is kept with the fit's base, for every presentation of the fit."""
+        return fit.base.kept(("uncertainty", count, seed), lambda: cls._drawn(fit, count, seed))
+
+    @classmethod
+    def _drawn(cls, fit: Fit, count: int, seed: int) -> "Uncertainty":
         resamples = fit.resample(count, seed)
         shares = resamples.shares
         # Twins have one share, so they have one rank.

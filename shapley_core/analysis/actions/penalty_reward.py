@@ -1,20 +1,21 @@
 """How much each driver's low scores hurt, against how much its high scores help."""
 
-from collections.abc import Callable
-from itertools import chain
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from scipy.special import ndtr
 
-from shapley_core.analysis.actions import priorities
+from shapley_core.analysis.actions import scores
+from shapley_core.analysis.actions.direction import Directions
+from shapley_core.analysis.actions.outcome_model import OutcomeModel
 from shapley_core.analysis.base import standardise
 from shapley_core.analysis.fit import Fit
 from shapley_core.analysis.models.sample import estimator
 from shapley_core.analysis.uncertainty import LEVEL, false_discovery, interval
-from shapley_core.common import progress
 from shapley_core.engine import pool, regression
 from shapley_core.engine.kernels import Floats
+from shapley_core.engine.missing import Estimator
 from shapley_core.engine.moments import Draws
 
 MIN_BASE = 10
@@ -27,87 +28,114 @@ _COLUMNS = [
 ]  # fmt: skip
 
 
-def _position(fit: Fit, place: int) -> Floats:
-    return priorities.position(fit.base.roles.drivers[place], fit.base, fit.better_end[place])
-
-
-def _bands(fit: Fit, place: int) -> Floats:
-    """Whether each answer is in the worst 40% of the scale, and whether in the best.
-
-    A four-point scale keeps its inner two as the middle.
-    """
-    placed, (low, high) = _position(fit, place), priorities.ends(fit.base.roles.drivers[place])
-    edge = 0.3 if high - low == 3 else 0.4 - 1e-9
-    return np.where(np.isnan(placed), np.nan, [placed < edge, placed > 1 - edge])
-
-
-def _slope_and_bend(fit: Fit, place: int) -> Floats:
-    placed = _position(fit, place)
-    return np.array([placed, np.abs(placed - 0.5)])
-
-
-def bases(fit: Fit) -> dict[int, tuple[int, int, int]]:
-    """The low, middle and high answers of each driver that has a middle, by the driver's place."""
-    base, found = fit.base, {}
-    for place, term in enumerate(base.roles.drivers):
-        if (
-            fit.better_end[place]
-            and term.column.kind != "binary"
-            and term.name not in base.unscored
-        ):
-            bands = _bands(fit, place)
-            low, high = (bands == 1).sum(axis=1).tolist()
-            if (middle := int((bands.sum(axis=0) == 0).sum())) >= MIN_BASE:
-                found[place] = (low, middle, high)
-    return found if base.n >= 2 * (len(base.columns) + len(found)) else {}
-
-
-def _regress(fit: Fit, places: list[int], recode: Callable[[Fit, int], Floats]) -> Floats:
-    """[the sample and then each resample, driver, its two columns]: what they do for the outcome.
-
-    The other drivers and the controls are in the model as they are.
-    """
-    base = fit.base
-    others = base.game.columns(i for i in range(base.game.size) if i not in places)
-    rest = base.columns[[*range(1, 1 + base.fixed), *(1 + base.fixed + others), -1]]
-    columns = np.ones((1 + 2 * len(places) + len(rest), base.n))
-    for at, place in enumerate(places):
-        columns[1 + 2 * at : 3 + 2 * at] = recode(fit, place)
-    columns[-len(rest) :] = rest
-    spread = standardise(columns)[1][1 : 1 + 2 * len(places)]
-    method = estimator(base.missing, columns, base.weights)
-    with pool.one_blas_thread:
-        batches = method.resampled(Draws.of(base.person, RESAMPLES, base.spec.seed))
-        found = np.concatenate(
-            list(map(regression.coefficients, chain([method.covariance[None]], batches)))
-        )
-    units = -base.spread[-1] if fit.lower_is_better else base.spread[-1]
-    return np.asarray(found[:, : len(spread)] * units / spread).reshape(len(found), -1, 2)
-
-
-def table(fit: Fit) -> pd.DataFrame:
-    """One row per driver with a middle to its scale, in the outcome's units; positive is better.
+class PenaltyReward:
+    """For the drivers with a middle to their scale, in the outcome's units; positive is better.
 
     Penalty and reward are the two bands against the middle, all drivers in one regression. They
-    differ even on a straight line where answers are skewed, so `kind` comes from a second
-    regression, which tests whether the line itself bends at the middle of the scale.
+    differ even on a straight line, where answers are skewed or the outcome is near its ceiling.
+    So `kinds` comes from a test of whether the line bends on the scale of `OutcomeModel`.
     """
-    counts, drivers = bases(fit), fit.base.roles.drivers
-    index = pd.Index([drivers[place].name for place in counts], name="driver")
-    if not counts:
-        return pd.DataFrame(columns=_COLUMNS, index=index)
-    effects, shapes = (
-        _regress(fit, list(counts), how) for how in progress.stages([_bands, _slope_and_bend])
-    )
-    sizes = np.array(list(counts.values()))
-    known = np.where(sizes[:, ::2] >= MIN_BASE, 1.0, np.nan)
-    pairs, ends = effects[0] * known, interval(effects[1:], effects[0]) * known
-    bend, error = shapes[0, :, 1] * known.prod(axis=1), shapes[1:, :, 1].std(axis=0, ddof=1) + 1e-12
-    clear = (false_discovery(2 * ndtr(-np.abs(bend) / error)) < LEVEL) & (
-        bend * pairs.sum(axis=1) > 0
-    )
-    leans = [clear & (bend < 0) & (pairs[:, 0] < 0), clear & (bend > 0) & (pairs[:, 1] > 0)]
-    kinds = np.select(leans, [MUST_HAVE, DELIGHTER], EVEN)
-    labels = [drivers[place].label for place in counts]
-    values = (labels, *pairs.T, *ends[:, :, 0], *ends[:, :, 1], *sizes.T, kinds)
-    return pd.DataFrame(dict(zip(_COLUMNS, values, strict=True)), index)
+
+    def __init__(self, fit: Fit, directions: Directions) -> None:
+        self._fit, self._better = fit, directions.better
+        self._aim = -1 if directions.lower_is_better else 1
+        base, found = fit.base, {}
+        for place, term in enumerate(base.roles.drivers):
+            if self._better[place] and term.column.kind != "binary":
+                bands = self._bands(place)
+                low, high = (bands == 1).sum(axis=1).tolist()
+                if (middle := int((bands.sum(axis=0) == 0).sum())) >= MIN_BASE:
+                    found[place] = (low, middle, high)
+        self.places = list(found) if base.n >= 2 * (len(base.columns) + len(found)) else []
+        self._sizes = np.array([found[place] for place in self.places]).reshape(-1, 3)
+        self._known = np.where(self._sizes[:, ::2] >= MIN_BASE, 1.0, np.nan)
+
+    def _position(self, place: int) -> Floats:
+        base = self._fit.base
+        return scores.position(base.roles.drivers[place], self._better[place])[base.rows]
+
+    def _bands(self, place: int) -> Floats:
+        """Whether each answer is in the worst 40% of the scale, and whether in the best.
+
+        A four-point scale keeps its inner two as the middle.
+        """
+        placed, (low, high) = (
+            self._position(place),
+            scores.ends(self._fit.base.roles.drivers[place]),
+        )
+        edge = 0.3 if high - low == 3 else 0.4 - 1e-9
+        return np.where(np.isnan(placed), np.nan, [placed < edge, placed > 1 - edge])
+
+    def _bend(self, place: int) -> Floats:
+        """Distance from the middle of the scale, less its own straight line. It is 0 for a blank,
+        so an imputed answer never makes a bend."""
+        placed = self._position(place)
+        given, away = ~np.isnan(placed), np.abs(placed - 0.5)
+        line = np.column_stack([np.ones(given.sum()), placed[given]])
+        left = np.zeros(len(placed))
+        left[given] = away[given] - line @ np.linalg.lstsq(line, away[given], rcond=None)[0]
+        return left / max(left.std(), 1e-6)
+
+    @cached_property
+    def _regression(self) -> tuple[Estimator, Floats]:
+        """The bands, with the other drivers and the controls as they are; and the bands' units."""
+        base, count = self._fit.base, 2 * len(self.places)
+        others = base.game.columns(i for i in range(base.game.size) if i not in self.places)
+        rest = base.columns[[*range(1, 1 + base.fixed), *(1 + base.fixed + others), -1]]
+        columns = np.ones((1 + count + len(rest), base.n))
+        for at, place in enumerate(self.places):
+            bands, route = self._bands(place), base.roles.drivers[place].route
+            if route:
+                bands[:, ~route.asked[base.rows]] = 0
+            columns[1 + 2 * at : 3 + 2 * at] = bands
+        columns[-len(rest) :] = rest
+        spread = standardise(columns)[1][1 : 1 + count]
+        return estimator(base.missing, columns, base.weights), self._aim * base.spread[-1] / spread
+
+    def _effects(self, covariances: Floats) -> Floats:
+        """[matrix, driver, penalty and reward]."""
+        units = self._regression[1]
+        found = regression.coefficients(covariances)[:, : len(units)] * units
+        return np.asarray(found.reshape(len(found), -1, 2))
+
+    @cached_property
+    def _pairs(self) -> Floats:
+        return np.asarray(self._effects(self._regression[0].covariance[None])[0] * self._known)
+
+    @cached_property
+    def kinds(self) -> np.ndarray:
+        """A clear bend counts only where the penalty and reward lean the same way."""
+        if not self.places:
+            return np.array([], dtype=str)
+        filled, count = self._fit.filled, len(self.places)
+        bends = np.array([self._bend(place)[filled.source] for place in self.places])
+        model = OutcomeModel.of(self._fit, np.concatenate([filled.columns[1:-1], bends]))
+        bend = self._aim * (model.coefficients / model.error)[-count:] * self._known.prod(axis=1)
+        p_values = 2 * ndtr(-np.abs(bend))
+        if not (p_values < LEVEL).any():
+            return np.full(count, EVEN)
+        pairs = self._pairs
+        clear = (false_discovery(p_values) < LEVEL) & (bend * pairs.sum(axis=1) > 0)
+        leans = [clear & (bend < 0) & (pairs[:, 0] < 0), clear & (bend > 0) & (pairs[:, 1] > 0)]
+        return np.select(leans, [MUST_HAVE, DELIGHTER], EVEN)
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        base = self._fit.base
+        terms = [base.roles.drivers[place] for place in self.places]
+        index = pd.Index([term.name for term in terms], name="driver")
+        if not terms:
+            return pd.DataFrame(columns=_COLUMNS, index=index)
+        with pool.one_blas_thread:
+            draws = Draws.of(base.person, RESAMPLES, base.spec.seed)
+            resampled = np.concatenate([*map(self._effects, self._regression[0].resampled(draws))])
+        ends, labels = interval(resampled, self._pairs), [term.label for term in terms]
+        values = (
+            labels,
+            *self._pairs.T,
+            *ends[:, :, 0],
+            *ends[:, :, 1],
+            *self._sizes.T,
+            self.kinds,
+        )
+        return pd.DataFrame(dict(zip(_COLUMNS, values, strict=True)), index)

@@ -1,108 +1,197 @@
-"""Importance against performance: what to fix first."""
+"""What to do first: the drivers in order of share × room to improve, and how sure that is."""
 
-from typing import Literal, get_args
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from shapley_core.analysis.base import Base
+from shapley_core.analysis.actions.direction import Directions
+from shapley_core.analysis.actions.scoreboard import Scoreboard
+from shapley_core.analysis.actions.what_if import Predictor
+from shapley_core.analysis.diagnostics.links import Links
 from shapley_core.analysis.fit import Fit
-from shapley_core.analysis.roles import Roles, Term
-from shapley_core.engine.kernels import Floats
-from shapley_core.errors import ChoiceError
+from shapley_core.analysis.roles import Roles
+from shapley_core.analysis.uncertainty import ENDS
+from shapley_core.engine.kernels import Flags, Floats, Ints
 
-Measure = Literal["mean", "top_box"]
-FIX_FIRST, KEEP_UP, FIX_LATER, MAINTAIN = QUADRANTS = (
-    "Fix first",
-    "Keep it up",
-    "Fix later",
-    "Good enough",
-)
-
-
-def ends(term: Term) -> tuple[float, float]:
-    """The ends of its scale or, for a quantity, of its answers."""
-    if scale := term.column.scale:
-        return scale
-    scores = term.column.scores()
-    return float(np.nanmin(scores)), float(np.nanmax(scores))
+STEP = 0.2
+"""A gain is for closing this part of the room."""
+FIX_FIRST, FIX_NEXT, FIX_LATER = "Fix first", "Fix next", "Fix later"
+KEEP_UP, MAINTAIN, NO_ADVICE = "Keep it up", "Good enough", "No advice"
+NOT_ACTIONABLE, TWIN, NOISE, OPPOSITE, BORROWED, UNPROVEN = REASONS = (
+    "not actionable", "twin", "noise", "opposite", "borrowed", "unproven",
+)  # fmt: skip
+"""Why a driver gets no advice. Where several apply, the first is given."""
 
 
-def position(term: Term, base: Base, direction: int) -> Floats:
-    """Each answer from 0 at the worst end of the scale to 1 at the best."""
-    low, high = ends(term)
-    placed = (base.scores(term) - low) / (high - low or 1.0)
-    return 1 - placed if direction < 0 else placed
+@dataclass(frozen=True, eq=False)
+class Priorities:
+    """Arrays are by driver, in the order given. Shares have any themes set aside."""
+
+    fit: Fit
+    roles: Roles
+    shares: Floats
+    resampled_shares: Floats
+    directions: Directions
+    board: Scoreboard
+    predictor: Predictor
+    barred: pd.DataFrame
+    """By driver: a column of flags for each of the reasons that the checks and the user give."""
+
+    @cached_property
+    def _scored(self) -> Flags:
+        return ~np.isnan(self.board.room)
+
+    @cached_property
+    def reasons(self) -> np.ndarray:
+        """ "" for a driver that may be advised on."""
+        flags = self.barred.assign(**{UNPROVEN: self._unproven})
+        return np.select([flags[reason].to_numpy() for reason in REASONS], REASONS, "")
+
+    @property
+    def _unproven(self) -> Flags:
+        """Its own effect runs the wrong way; or is within chance, and too small for its share."""
+        model, columns = self.predictor.model, self.fit.base.first_columns - 1
+        aim = -1 if self.directions.lower_is_better else 1
+        helps = aim * self.directions.better * (model.coefficients / model.error)[columns]
+        overstated = Links.of(self.fit).most_share < self.shares
+        return np.asarray((helps <= 0) | ((helps < 2) & overstated))
+
+    @cached_property
+    def advisable(self) -> Flags:
+        return np.asarray(self._scored & (self.reasons == ""))
+
+    @cached_property
+    def priority(self) -> Floats:
+        return self.shares * self.board.room / 100
+
+    @cached_property
+    def order(self) -> Ints:
+        """The drivers with a score: those that may be advised on, and then the others."""
+        keys = (-self.shares.round(9), -self.priority.round(9), ~self.advisable)
+        order = np.lexsort(keys)
+        return order[self._scored[order]]
+
+    @cached_property
+    def _resampled(self) -> Floats:
+        """[resample, driver]: the priorities, and 0 for a driver that may not be advised on."""
+        room = self.board.resampled_room(len(self.resampled_shares), self.fit.base.spec.seed)
+        return self.resampled_shares * room * self.advisable
+
+    @cached_property
+    def chance_first(self) -> Floats:
+        best = self._resampled.max(axis=1, keepdims=True)
+        first = (self._resampled >= best - 1e-9) & (best > 0)
+        return np.asarray((first / np.maximum(first.sum(axis=1, keepdims=True), 1)).mean(axis=0))
+
+    @cached_property
+    def first(self) -> Ints:
+        """The top of the order, down to the last driver that is not clearly behind the first.
+
+        It is empty where there is nothing to advise on, or no gap to a rival beyond chance.
+        """
+        open_to = self.advisable & (self.priority > 0)
+        order = self.order[open_to[self.order]]
+        if not (open_to & self.board.is_clear if self.board.has_rivals else open_to).any():
+            return order[:0]
+        behind = (self._resampled[:, order[:1]] > self._resampled[:, order]).mean(axis=0) > ENDS[1]
+        return order[: np.flatnonzero(~behind)[-1] + 1]
+
+    @cached_property
+    def targets(self) -> Floats:
+        """Each mean score at its benchmark. One that is already ahead stays where it is."""
+        board = self.board
+        behind = (board.benchmark_mean - board.mean) * self.directions.better > 0
+        return np.where(behind & (board.room > 0), board.benchmark_mean, board.mean)
+
+    @cached_property
+    def gains(self) -> Floats:
+        """[driver, the change in the level and the two ends of its interval]."""
+        found = np.full((len(self.shares), 3), np.nan)
+        stepped = self.board.mean + STEP * (self.targets - self.board.mean)
+        for at in self.order:
+            level = self.predictor.predict({self.roles.drivers[at].name: stepped[at]}).level
+            found[at] = np.array([level.expected, level.low, level.high]) - level.now
+        return found
+
+    @cached_property
+    def standing(self) -> Floats:
+        """Along the map: the score, or with rivals the lead over the benchmark."""
+        board = self.board
+        return board.performance - board.benchmark if board.has_rivals else board.performance
+
+    @cached_property
+    def split(self) -> tuple[float, float]:
+        """Where the map's lines meet: level with the benchmark or at the median score, and at the
+        mean share. Each moves, if it must, to keep the first priorities at the top left."""
+        standing, shares = self.standing[self._scored], self.shares[self._scored]
+        across = 0.0 if self.board.has_rivals else _middle(standing)
+        up = float(shares.mean())
+        if len(self.first):
+            across = _past(across, self.standing[self.first].max(), standing)
+            up = -_past(-up, -self.shares[self.first].min(), -shares)
+        return across, up
+
+    @cached_property
+    def actions(self) -> np.ndarray:
+        """Those after the first are next while they have half of its priority."""
+        places, (across, _) = np.arange(len(self.shares)), self.split
+        top = self.priority[self.first[0]] if len(self.first) else np.inf
+        weak = self.standing < across
+        if self.board.has_rivals:
+            weak &= self.board.is_clear
+        rules = {
+            NO_ADVICE: ~self.advisable,
+            FIX_FIRST: np.isin(places, self.first),
+            FIX_NEXT: self.priority >= top / 2,
+            FIX_LATER: weak,
+            KEEP_UP: self.shares >= self.shares[self._scored].mean(),
+        }
+        return np.select(list(rules.values()), list(rules), MAINTAIN)
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        board, drivers, anything = self.board, self.roles.drivers, self._scored.any()
+        columns = {
+            "label": [term.label for term in drivers],
+            "share": self.shares,
+            "direction": self.directions.sign * (-1 if self.directions.lower_is_better else 1),
+            "mean": board.mean,
+            "performance": board.performance,
+            "quadrant": self.actions if anything else NO_ADVICE,
+            "priority": self.priority,
+            "room": board.room,
+            "gain": self.gains[:, 0],
+            "gain_low": self.gains[:, 1],
+            "gain_high": self.gains[:, 2],
+            "chance_first": self.chance_first,
+            "reason": self.reasons,
+            "answered": board.answered,
+        }
+        if board.has_rivals:
+            columns |= {"benchmark": board.benchmark, "rival": board.rival}
+            columns |= {"gap_significant": board.is_clear}
+        index = pd.Index([term.name for term in drivers], name="driver")
+        return pd.DataFrame(columns, index).iloc[self.order]
 
 
-def mean(values: Floats, weights: Floats) -> float:
-    """The weighted mean of the answers given."""
-    given = ~np.isnan(values)
-    return float(np.average(values[given], weights=weights[given])) if given.any() else np.nan
+def _middle(values: Floats) -> float:
+    """The median, kept off any point: 2, 3, 9 give 6, so that 3 is low, as the mean has it."""
+    middle = float(np.median(values))
+    beyond = values[(values - middle) * (values.mean() - middle) > 0]
+    if (values == middle).any() and len(beyond):
+        return float(middle + beyond[np.abs(beyond - middle).argmin()]) / 2
+    return middle
 
 
-def top_box(low: float, high: float) -> float:
-    """Where the top box starts: the best two of 4 to 11 points, or else the best quarter."""
-    steps = high - low
-    return high - 1 if 3 <= steps <= 10 and steps % 1 == 0 else low + 0.75 * steps
-
-
-def performance(term: Term, base: Base, direction: int, measure: Measure) -> float:
-    """From 0 to 100: the mean's place on the scale, or the percent in the top box."""
-    placed = position(term, base, direction)
-    if measure == "top_box":
-        low, high = ends(term)
-        start = (top_box(low, high) - low) / (high - low)
-        placed = np.where(np.isnan(placed), np.nan, placed >= start - 1e-9)
-    return 100 * mean(placed, base.weights)
-
-
-def split(found: pd.DataFrame) -> tuple[float, float]:
-    """Where the quadrants meet: the median score, which no outlier moves, and the mean share.
-
-    A driver that is itself the median falls on the side that the mean score puts it.
-    """
-    scores = found["performance"]
-    middle = scores.median()
-    beyond = scores[(scores - middle) * (scores.mean() - middle) > 0]
-    if (scores == middle).any() and len(beyond):
-        middle = (middle + beyond.iloc[(beyond - middle).abs().argmin()]) / 2
-    return float(middle), float(found["share"].mean())
-
-
-def table(fit: Fit, base: Base, measure: Measure) -> pd.DataFrame:
-    """The fit's shares against the base's scores, for the drivers that have a better end.
-
-    Within a quadrant, drivers are ordered by share times room to improve.
-    """
-    if measure not in get_args(Measure):
-        raise ChoiceError(f"Performance is “mean” or “top_box”, and not “{measure}”.")
-    rows = {
-        term.name: (
-            term.label,
-            share,
-            end,
-            mean(base.scores(term), base.weights),
-            performance(term, base, end, measure),
-        )
-        for term, share, end in zip(
-            base.roles.drivers, fit.comparable_shares, fit.better_end, strict=True
-        )
-        if end and term.name not in base.unscored
-    }
-    columns = ["label", "share", "direction", "mean", "performance"]
-    found = pd.DataFrame(list(rows.values()), pd.Index(rows, name="driver"), columns).dropna()
-    score, share = split(found)
-    important, strong = found["share"] >= share, found["performance"] >= score
-    quadrant = (2 * ~important + strong).to_numpy(dtype=int)
-    found["quadrant"] = np.array(QUADRANTS)[quadrant]
-    found["priority"] = found["share"] * (100 - found["performance"]) / 100
-    return found.iloc[np.lexsort([-found["priority"].to_numpy(), quadrant])]
-
-
-def scores(found: pd.DataFrame, roles: Roles, by_theme: bool) -> "pd.Series[float]":
-    """A table's performance in the drivers' order, or each theme's mean of it."""
-    values = found["performance"].reindex([driver.name for driver in roles.drivers])
-    if not by_theme:
-        return values
-    return pd.Series([values.iloc[list(own)].mean() for _, own in roles.groups], roles.group_names)
+def _past(line: float, point: float, values: Floats) -> float:
+    """The line, or if the point is not below it, a line halfway from there to the next value."""
+    if point < line:
+        return line
+    beyond = values[values > point]
+    return (
+        float(point + beyond.min()) / 2
+        if len(beyond)
+        else float(point + max(np.ptp(values), 1) / 10)
+    )

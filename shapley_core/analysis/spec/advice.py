@@ -8,7 +8,7 @@ from shapley_core.common.record import Record
 
 Measure = Literal["mean", "top_box"]
 LevelKind = Literal["auto", "nps", "mean", "top_box"]
-BEST, REST = "best", "rest"
+BEST, REST, TOP = "best", "rest", "top"
 
 
 class Focus(Record):
@@ -18,7 +18,8 @@ class Focus(Record):
     """Such as the brand. It need not be the column that is being compared."""
     group: str
     benchmark: str = BEST
-    """"best": the best rival on each driver. "rest": everyone else. Or the name of one rival."""
+    """"best": the best rival on each driver. "rest": everyone else. "top": no rival, but the top
+    of each scale. Or the name of one rival."""
 
 
 class AdviceOptions(Record):

@@ -1,1 +1,5 @@
-"""The words for what to do: priorities, what-if, and penalty and reward."""
+"""The words for how we are doing, and for what to do: priorities, what-if, penalty and reward."""
+
+from shapley_core.report.story.actions.contents import lines, offers
+
+__all__ = ["lines", "offers"]

@@ -1,0 +1,150 @@
+"""Must-haves and delighters: the drivers whose low and high scores do not count alike."""
+
+import numpy as np
+import pandas as pd
+
+from shapley_core.analysis.actions.penalty_reward import DELIGHTER, EVEN, MIN_BASE, MUST_HAVE
+from shapley_core.analysis.result import Result
+from shapley_core.common.words import counted
+from shapley_core.report.exhibit import Cell, Series, SeriesChart, Table
+from shapley_core.report.story import wording
+from shapley_core.report.story.actions.cautions import caution
+from shapley_core.report.story.actions.priorities import MAX_ROWS
+from shapley_core.report.story.numbers import cell
+
+METHOD = (
+    "A driver whose link with the outcome bends at the middle of its scale, in a logit model of "
+    "all the drivers, at a false discovery rate of 5%."
+)
+_HOW_TO_READ = (
+    "The penalty is how much worse the outcome is among people who score the driver low than among "
+    "those in the middle. The reward is how much better it is among those who score it high. A "
+    "whisker that crosses zero could be chance. Bars can differ in length without a real bend: "
+    "only a driver that is called a must-have or a delighter passed that test."
+)
+_MOST_WORK = 3e8
+"""Rows times columns squared, beyond which the test waits to be asked for."""
+
+
+def is_tested(result: Result) -> bool:
+    """Whether the deck looks for must-haves unasked."""
+    work = result.n * (2 * len(result.base.columns)) ** 2
+    return work <= _MOST_WORK and result.has_penalty_reward and not result.is_noise
+
+
+def _kinds(result: Result) -> "pd.Series[str]":
+    """By driver. One with no clear link, or that is the outcome's twin, is neither."""
+    tested = result.advice.penalty_reward
+    doubts = result.doubts.iloc[tested.places]
+    doubted = doubts["noise"] | doubts["twin"] | result.is_noise
+    return pd.Series(np.where(doubted, EVEN, tested.kinds), doubts.index)
+
+
+def found(result: Result) -> bool:
+    return bool((_kinds(result) != EVEN).any())
+
+
+def headline(result: Result) -> str:
+    kinds, table = _kinds(result), result.table.sort_values("share", ascending=False)
+    parts = []
+    for kind in (MUST_HAVE, DELIGHTER):
+        labels = list(table["label"][kinds.reindex(table.index) == kind])
+        if labels:
+            noun = kind.lower()
+            verb = f"is a {noun}" if len(labels) == 1 else f"are {noun}s"
+            more = f" and {len(labels) - 1} more" * (len(labels) > 1)
+            short = f"{wording.named(labels[0], 32)}{more} {verb}"
+            parts.append((f"{wording.names(labels)} {verb}" if len(labels) <= 3 else short, short))
+    if not parts:
+        return "No driver is clearly a must-have or a delighter"
+    full, short = ("; ".join(forms) for forms in zip(*parts, strict=True))
+    meaning = "low scores hurt more than high ones help"
+    if MUST_HAVE not in kinds.to_numpy():
+        meaning = "high scores help more than low ones hurt"
+    return wording.fitted(*[f"{full}: {meaning}"] * (len(parts) == 1), full, short)
+
+
+def _effects(result: Result) -> tuple[pd.DataFrame, str, str]:
+    """The table, with those found first and then by size; its figures' format; and their unit."""
+    table = result.penalty_reward.assign(kind=_kinds(result))
+    size = table[["penalty", "reward"]].abs().sum(axis=1)
+    table = table.iloc[np.lexsort([-size.to_numpy(), (table["kind"] == EVEN).to_numpy()])]
+    if result.metric.kind != "percent":
+        return table, "+.2f", "points of the outcome"
+    scaled = {name: 100 * table[name] for name in table.filter(regex="penalty|reward")}
+    return table.assign(**scaled), "+.1f", "percentage points"
+
+
+def _footnote(result: Result, *notes: str) -> str:
+    return wording.sentences(
+        wording.base_note(result),
+        f"Against a middle score, with 95% ranges. No figure under {MIN_BASE} answers.",
+        "A lower outcome is better, so a minus is a rise in it."
+        * result.directions.lower_is_better,
+        *notes,
+    )
+
+
+def chart(result: Result) -> SeriesChart:
+    every, form, unit = _effects(result)
+    table, more = every.head(MAX_ROWS - 2), len(every) - MAX_ROWS + 2
+
+    def series(name: str, effect: str) -> Series:
+        cells = [cell(value, form) for value in table[effect]]
+        ends = zip(table[f"{effect}_low"], table[f"{effect}_high"], strict=True)
+        return Series(
+            name,
+            tuple(one.value for one in cells),
+            tuple(one.text for one in cells),
+            tuple(None if np.isnan(low) else (low, high) for low, high in ends),
+        )
+
+    marks = (f" ({kind.lower()})" * (kind != EVEN) for kind in table["kind"])
+    return SeriesChart(
+        key="penalty_reward",
+        name="Penalty and reward",
+        headline=headline(result),
+        caution=caution(result),
+        footnote=_footnote(result, f"{counted(more, 'smaller driver')} not shown." * (more > 0)),
+        how_to_read=_HOW_TO_READ,
+        form="diverging",
+        measure=f"Worse (−) or better (+), in {unit}",
+        categories=tuple(label + mark for label, mark in zip(table["label"], marks, strict=True)),
+        series=(
+            series("Penalty of a low score", "penalty"),
+            series("Reward of a high score", "reward"),
+        ),
+    )
+
+
+def table(result: Result) -> Table:
+    effects, form, unit = _effects(result)
+
+    def figures(row: "pd.Series[float]", effect: str) -> tuple[Cell, Cell]:
+        own, low, high = (cell(row[effect + end], form) for end in ("", "_low", "_high"))
+        return own, own if own.value is None else Cell(f"{low.text} to {high.text}", heat=0.0)
+
+    rows = tuple(
+        (
+            Cell(row["label"]),
+            Cell(row["kind"], strong=row["kind"] != EVEN),
+            *figures(row, "penalty"),
+            *figures(row, "reward"),
+            *(cell(row[count], ",") for count in ("n_low", "n_middle", "n_high")),
+        )
+        for _, row in effects.iterrows()
+    )
+    return Table(
+        key="penalty_reward_table",
+        name="Penalty and reward table",
+        headline=headline(result),
+        caution=caution(result),
+        footnote=_footnote(result, f"In {unit}."),
+        how_to_read=_HOW_TO_READ,
+        columns=(
+            "Driver", "Type", "Penalty", "Penalty’s range", "Reward", "Reward’s range",
+            "Base, low", "Base, middle", "Base, high",
+        ),
+        rows=rows,
+        together=((2, 3), (4, 5)),
+    )  # fmt: skip

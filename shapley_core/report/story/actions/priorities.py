@@ -1,0 +1,309 @@
+"""What to do first: the list, the map that illustrates it, and the size of the prize."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from shapley_core.analysis.actions import priorities, scores
+from shapley_core.analysis.actions.priorities import FIX_FIRST, FIX_NEXT, NO_ADVICE, Priorities
+from shapley_core.analysis.actions.scores import ScoreUnits
+from shapley_core.analysis.result import Result
+from shapley_core.analysis.roles import Term
+from shapley_core.analysis.spec.advice import BEST, REST
+from shapley_core.common.words import counted, listed
+from shapley_core.report.exhibit import Bar, Bars, Cell, Point, Quadrants, Table, Tone
+from shapley_core.report.story import wording
+from shapley_core.report.story.actions import level
+from shapley_core.report.story.actions.cautions import caution
+from shapley_core.report.story.numbers import NEGATIVE, percent, places, rounded
+
+MAX_ROWS = 12
+"""The drivers on one slide."""
+_REASONS = {
+    priorities.NOT_ACTIONABLE: "Not actionable",
+    priorities.TWIN: "Echoes the outcome",
+    priorities.NOISE: "No clear link",
+    priorities.OPPOSITE: "Mixed signals",
+    priorities.BORROWED: "Borrowed share",
+    priorities.UNPROVEN: "No clear gain",
+}
+_LOWER_BASE = 0.85
+"""A driver answered by under this part of the best-answered one has its base shown."""
+_SMALL_SHARE = 0.6
+"""On a crowded map, a driver under this part of the mean share goes unlabelled."""
+
+
+def benchmark_name(result: Result) -> str:
+    """In a sentence: "the best rival", "the rest" or "Wendy's"."""
+    focus, named = result.spec.focus, set(result.advice.board.rival) - {None}
+    if focus is None or focus.benchmark == REST:
+        return "the rest"
+    return "the best rival" if focus.benchmark == BEST or len(named) != 1 else str(named.pop())
+
+
+@dataclass(frozen=True, eq=False)
+class PriorityStory:
+    result: Result
+
+    @property
+    def _found(self) -> Priorities:
+        return self.result.advice.priorities
+
+    @property
+    def _table(self) -> pd.DataFrame:
+        return self._found.table
+
+    @property
+    def _has_rivals(self) -> bool:
+        return self._found.board.has_rivals
+
+    @cached_property
+    def _terms(self) -> list[Term]:
+        """In the list's order, as are the other lists here."""
+        return [self.result.roles.drivers[at] for at in self._found.order]
+
+    @cached_property
+    def _units(self) -> ScoreUnits:
+        return ScoreUnits.of(self._terms, self.result.spec.performance)
+
+    @cached_property
+    def _turned(self) -> list[bool]:
+        return [bool(self.result.directions.better[at] < 0) for at in self._found.order]
+
+    @cached_property
+    def _labels(self) -> list[str]:
+        negative = self.result.directions.negative[self._found.order]
+        return [
+            t.label + f" {NEGATIVE}" * bool(n) for t, n in zip(self._terms, negative, strict=True)
+        ]
+
+    @property
+    def _first(self) -> list[str]:
+        return [term.label for term in self._terms[: len(self._found.first)]]
+
+    @cached_property
+    def headline(self) -> str:
+        first, result = self._first, self.result
+        who = f"{result.scope.group}: " if result.scope.group else ""
+        if not first:
+            return self._no_advice
+        if len(first) == 1:
+            name, gap = wording.named(first[0]), f"gap to {benchmark_name(result)}"
+            why = f"the {gap} that matters most" if self._has_rivals else "it has the most to gain"
+            opening = f"{who}start" if who else "Start"
+            return wording.fitted(f"{opening} with {name}: {why}", f"Start with {name}")
+        tied = f"No single first priority: {len(first)} drivers are too close to call"
+        named = [f"Start with {wording.names(first)}: their order is too close to call"]
+        among = wording.naming(first, lambda names, _: f"{tied}, among them {names}")
+        return wording.fitted(*named * (len(first) <= 3), among, tied)
+
+    @property
+    def _no_advice(self) -> str:
+        result = self.result
+        if result.is_noise:
+            return "No advice: these drivers show no clear link with the outcome"
+        if not self._found.advisable.any():
+            return "No advice: no driver that can be acted on has a clear effect of its own"
+        if self._has_rivals:
+            return (
+                f"{result.scope.group} does not clearly trail {benchmark_name(result)} on anything "
+                "that can be acted on"
+            )
+        return "No driver that can be acted on has room left to improve"
+
+    @property
+    def summary(self) -> str:
+        first = self._first
+        if not first:
+            return f"{self.headline}."
+        return f"{self.headline}. {self._prize(named=len(first) > 1)}."
+
+    @property
+    def method(self) -> str:
+        room = (
+            f"the gap to {benchmark_name(self.result)}" if self._has_rivals else "room to improve"
+        )
+        return (
+            f"In order of share{' (themes aside)' * bool(self.result.roles.themes)} × {room}. One "
+            "driver is named only if it is clearly ahead of every other. Gains come from a logit "
+            "model of all the drivers, and never from the shares."
+        )
+
+    @property
+    def _step(self) -> str:
+        if self._has_rivals:
+            return f"closing a fifth of the gap to {benchmark_name(self.result)}"
+        return "closing a fifth of the way to the best score"
+
+    def _prize(self, *, named: bool, short: bool = False) -> str:
+        """Of the first in the list."""
+        row, metric = self._table.iloc[0], self.result.metric
+        where = f" on {wording.named(row['label'], 45 if short else 75)}" * named
+        span = f"{metric.change(row['gain_low'])} to {metric.change(row['gain_high'])}"
+        span += ", within chance" * bool(row["gain_low"] <= 0 <= row["gain_high"])
+        gap = "gap" if self._has_rivals else "room"
+        return (
+            f"Closing a fifth of the {gap}{where} goes with {metric.change(row['gain'])} "
+            f"{metric.unit}{f' ({span})' * (not short or span.endswith('chance'))}"
+        )
+
+    def _footnote(self, *notes: str) -> str:
+        absent = [t.label for t in self.result.roles.drivers if t.name not in self._table.index]
+        return wording.sentences(
+            level.base_note(self.result),
+            *notes,
+            wording.aim(self.result),
+            f"No score: {listed(absent, 3)}." * bool(absent),
+        )
+
+    def _score(self, at: int, mean: float, performance: float) -> Cell:
+        """A mean is as the questionnaire has it, and so is never turned round."""
+        term = self._terms[at]
+        if np.isnan(mean):
+            return Cell("–")
+        if self.result.spec.performance == "top_box":
+            return Cell(self._units.text(performance), performance)
+        return Cell(
+            scores.own_text(term, mean), 100 * mean if term.column.kind == "binary" else mean
+        )
+
+    def _action(self, row: "pd.Series[str]") -> Cell:
+        if row["quadrant"] == NO_ADVICE:
+            return Cell(_REASONS[row["reason"]], faint=True)
+        first = row["quadrant"] == FIX_FIRST
+        return Cell(row["quadrant"] + " (tied)" * (first and len(self._first) > 1), strong=first)
+
+    def ranked(self, *, whole: bool = False) -> Table:
+        found, table, metric = self._found, self._table, self.result.metric
+        decimals = places(len(found.shares))
+        shown = rounded(found.shares, decimals)
+        with_base = bool((table["answered"] < _LOWER_BASE * table["answered"].max()).any())
+        rows = []
+        for at, (driver, (_, row)) in enumerate(zip(found.order, table.iterrows(), strict=True)):
+            advised = row["quadrant"] != NO_ADVICE
+            cells = [
+                Cell(f"{at + 1}. " * advised + self._labels[at], faint=not advised),
+                self._action(row),
+                Cell(percent(shown[driver], decimals), row["share"]),
+                self._score(at, row["mean"], row["performance"]),
+            ]
+            if self._has_rivals:
+                rival = self._score(at, found.board.benchmark_mean[driver], row["benchmark"])
+                name = found.board.rival[driver] if self._against == "Best rival" else None
+                cells.append(Cell(f"{rival.text} ({name})" if name else rival.text, rival.value))
+            gains = advised and row["room"] > 0
+            cells.append(Cell(metric.change(row["gain"]), row["gain"]) if gains else Cell("–"))
+            chance = 100 * row["chance_first"]
+            cells.append(Cell(percent(chance), chance) if gains else Cell("–"))
+            cells += [Cell(f"{row['answered']:,}", row["answered"])] * with_base
+            rows.append(tuple(cells))
+        score = self.result.scope.group if self._has_rivals else "Score"
+        if self.result.spec.performance == "top_box" and not self._has_rivals:
+            score = "Favourable"
+        more = 0 if whole else max(len(rows) - MAX_ROWS, 0)
+        lower = [
+            term.label for term, turned in zip(self._terms, self._turned, strict=True) if turned
+        ]
+        return Table(
+            key="priority_table" if whole else "priority_list",
+            name="All the priorities" if whole else "What to fix first",
+            headline=self.headline,
+            caution=caution(self.result),
+            footnote=self._footnote(
+                f"Gain: {metric.unit} from {self._step}.",
+                f"Lower is better: {listed(lower, 3)}." * bool(lower),
+                f"{counted(more, 'more driver')} with less to gain." * bool(more),
+            ),
+            how_to_read=f"{self.method} “Chance first” is how often the driver came first when "
+            "the respondents were resampled. Those in grey get no advice, for the reason given.",
+            columns=(
+                "Driver", "Action", "Share", str(score), *[self._against] * self._has_rivals, "Gain",
+                "Chance first", *["Base"] * with_base,
+            ),
+            rows=tuple(rows[: len(rows) - more]),
+        )  # fmt: skip
+
+    @property
+    def _against(self) -> str:
+        name = benchmark_name(self.result)
+        return {"the best rival": "Best rival", "the rest": "The rest"}.get(name, name)
+
+    def _tone(self, action: str) -> Tone:
+        if action == FIX_FIRST:
+            return "focus" if self.result.scope.group else "main"
+        return "muted"
+
+    def map(self) -> Quadrants:
+        found, units, table = self._found, self._units, self._table
+        start = units.low * self._has_rivals
+        crowded = len(table) > MAX_ROWS
+        points = []
+        for label, at, (_, row) in zip(self._labels, found.order, table.iterrows(), strict=True):
+            share, action = row["share"], row["quadrant"]
+            # An important driver without advice says why, or its place would seem to advise.
+            why = row["reason"] and share >= found.split[1] and _REASONS[row["reason"]].lower()
+            matters = action in (FIX_FIRST, FIX_NEXT) or share >= _SMALL_SHARE * found.shares.mean()
+            across = units.value(found.standing[at]) - start
+            name = f"{label} ({why})" if why else label
+            points.append(Point(name, across, share, self._tone(action), matters or not crowded))
+        weak, strong = ("behind", "ahead") if self._has_rivals else ("lower rated", "higher rated")
+        gap = f"gap to {benchmark_name(self.result)}"
+        room = f"a {gap}" if self._has_rivals else "room to improve"
+        headline = self._no_advice if not self._first else wording.fitted(
+            *[f"{wording.names(self._first)} {'combines' if len(self._first) == 1 else 'combine'} "
+              f"importance with {room}"] * (len(self._first) <= 3),
+            f"{counted(len(self._first), 'driver')} best combine importance with {room}",
+        )  # fmt: skip
+        return Quadrants(
+            key="priority_map",
+            name="Priority map",
+            headline=headline,
+            caution=caution(self.result),
+            footnote=self._footnote(
+                "In colour: to fix first." * bool(self._first),
+                "Where lower is better, the score is turned round." * any(self._turned),
+            ),
+            how_to_read="Higher up is more important, and further left has more room to improve. "
+            "The lines are a guide, near the average share and the middle score or benchmark. The "
+            "order in which to act is the list’s.",
+            x_title=f"{units.name}: {gap}" if self._has_rivals else units.name,
+            y_title=wording.SHARE,
+            points=tuple(points),
+            split=(units.value(found.split[0]) - start, found.split[1]),
+            corners=(
+                f"Important, {weak}", f"Important, {strong}",
+                f"Less important, {weak}", f"Less important, {strong}",
+            ),
+        )  # fmt: skip
+
+    def prize(self) -> Bars:
+        table, metric = self._table.assign(label=self._labels), self.result.metric
+        open_to = table[(table["quadrant"] != NO_ADVICE) & (table["room"] > 0)]
+        shown = (open_to if len(open_to) else table).head(MAX_ROWS)
+        bars = tuple(
+            Bar(
+                row["label"],
+                row["gain"],
+                metric.change(row["gain"]),
+                self._tone(row["quadrant"]),
+                (row["gain_low"], row["gain_high"]),
+            )
+            for _, row in shown.iterrows()
+        )
+        forms = [self._prize(named=True, short=short) for short in (False, True)]
+        return Bars(
+            key="prize",
+            name="Size of the prize",
+            headline=wording.fitted(*forms) if self._first else self._no_advice,
+            caution=caution(self.result),
+            footnote=self._footnote(
+                f"Today: {metric.text(self.result.level.value)}. Each bar is for {self._step}, "
+                "with its 95% range. In order of priority. Linked with, not proof of cause."
+            ),
+            how_to_read="Each bar moves one driver and leaves the others as they are. A whisker "
+            "that crosses zero could be chance.",
+            measure=f"Change, in {metric.unit}",
+            bars=bars,
+        )
