@@ -131,7 +131,7 @@ class Advice:
         moved = [
             at for at in found.order if found.targets[at] != self.board.mean[at] and not fixed[at]
         ]
-        return self.predictor.predict({self._names[at]: float(found.targets[at]) for at in moved})
+        return found.closing(1.0, moved)
 
     @cached_property
     def penalty_reward(self) -> PenaltyReward:

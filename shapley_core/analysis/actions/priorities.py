@@ -1,5 +1,6 @@
 """What to do first: the drivers in order of share × room to improve, and how sure that is."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,7 +9,7 @@ import pandas as pd
 
 from shapley_core.analysis.actions.direction import Directions
 from shapley_core.analysis.actions.scoreboard import Scoreboard
-from shapley_core.analysis.actions.what_if import Predictor
+from shapley_core.analysis.actions.what_if import Prediction, Predictor
 from shapley_core.analysis.diagnostics.links import Links
 from shapley_core.analysis.fit import Fit
 from shapley_core.analysis.roles import Roles
@@ -18,7 +19,7 @@ from shapley_core.engine.kernels import Flags, Floats, Ints
 STEP = 0.2
 """A gain is for closing this part of the room."""
 FIX_FIRST, FIX_NEXT, FIX_LATER = "Fix first", "Fix next", "Fix later"
-KEEP_UP, MAINTAIN, NO_ADVICE = "Keep it up", "Good enough", "No advice"
+KEEP_UP, MAINTAIN, NO_GAP, NO_ADVICE = "Keep it up", "Good enough", "No clear gap", "No advice"
 NOT_ACTIONABLE, TWIN, NOISE, OPPOSITE, BORROWED, UNPROVEN = REASONS = (
     "not actionable", "twin", "noise", "opposite", "borrowed", "unproven",
 )  # fmt: skip
@@ -109,11 +110,22 @@ class Priorities:
     def gains(self) -> Floats:
         """[driver, the change in the level and the two ends of its interval]."""
         found = np.full((len(self.shares), 3), np.nan)
-        stepped = self.board.mean + STEP * (self.targets - self.board.mean)
         for at in self.order:
-            level = self.predictor.predict({self.roles.drivers[at].name: stepped[at]}).level
+            level = self.closing(STEP, [at]).level
             found[at] = np.array([level.expected, level.low, level.high]) - level.now
         return found
+
+    def closing(self, part: float, drivers: Sequence[int]) -> Prediction:
+        """What if these closed a part of their room? The room is itself an estimate, and its error
+        is passed on in proportion to each driver's effect on the log odds."""
+        board, base, at = self.board, self.fit.base, np.array(drivers, dtype=np.int64)
+        steps, columns = part * (self.targets - board.mean)[at], base.first_columns[at]
+        effects = self.predictor.model.coefficients[columns - 1] * steps / base.spread[columns]
+        per_point = effects / np.maximum(board.room[at], 1e-9)
+        error = np.sqrt(per_point @ board.covariance[np.ix_(at, at)] @ per_point + 1e-300)
+        names = [self.roles.drivers[one].name for one in at]
+        scores = dict(zip(names, (board.mean[at] + steps).tolist(), strict=True))
+        return self.predictor.predict(scores, error / max(abs(effects.sum()), 1e-12))
 
     @cached_property
     def standing(self) -> Floats:
@@ -139,12 +151,11 @@ class Priorities:
         places, (across, _) = np.arange(len(self.shares)), self.split
         top = self.priority[self.first[0]] if len(self.first) else np.inf
         weak = self.standing < across
-        if self.board.has_rivals:
-            weak &= self.board.is_clear
         rules = {
             NO_ADVICE: ~self.advisable,
             FIX_FIRST: np.isin(places, self.first),
             FIX_NEXT: self.priority >= top / 2,
+            NO_GAP: weak & self.board.has_rivals & ~self.board.is_clear,
             FIX_LATER: weak,
             KEEP_UP: self.shares >= self.shares[self._scored].mean(),
         }

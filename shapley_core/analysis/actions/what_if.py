@@ -91,12 +91,17 @@ class Predictor:
         self._now = np.array([base.topline.value(m.values(answers), rows) for m in metrics])
         self._before = self._mean(0.0, self._weights, {})
 
-    def predict(self, scores: Mapping[str, float]) -> Prediction:
-        """Everyone moves the same part of their way to the scale's end, so nobody leaves it."""
+    def predict(self, scores: Mapping[str, float], looseness: float = 0.0) -> Prediction:
+        """Everyone moves the same part of their way to the scale's end, so nobody leaves it.
+
+        `looseness` is the relative standard error of the move itself, where that is an estimate.
+        """
         moves = [self._move(name, score) for name, score in scores.items()]
         change = self._after([move for move in moves if move.part]) - self._before
         moved, gradient = change[:, 0], change[:, 1:]
-        variance = ((gradient @ self.model.variance) * gradient).sum(axis=1)
+        variance = ((gradient @ self.model.variance) * gradient).sum(axis=1) + (
+            looseness * moved
+        ) ** 2
         margins = ndtri(ENDS[1]) * np.sqrt(variance.clip(0))
         found = []
         for now, step, margin, values in zip(self._now, moved, margins, self._values, strict=True):

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
 
 from shapley_core.analysis.base import COMPLETE_ENOUGH, same_answers
 from shapley_core.analysis.diagnostics import findings
@@ -62,8 +61,13 @@ class _Checks:
         return bool(np.abs(self.among[place, others]).mean() > usual + 0.05 + chance)
 
     def duplicates(self) -> Iterator[Finding]:
-        count, group = connected_components(np.abs(self.among) >= 0.9)
-        twinned = np.bincount(group, minlength=count)[group] > 1
+        alike = np.abs(self.among) >= 0.9
+        twinned, group = alike.any(axis=1), np.zeros(len(alike))
+        if twinned.any():
+            # Few analyses have duplicates, and the rest need not wait for this import.
+            from scipy.sparse.csgraph import connected_components
+
+            group = connected_components(alike)[1]
         for label in np.unique(group[twinned]):
             members = np.flatnonzero(group == label)
             strength = np.abs(self.among[np.ix_(members, members)]).max()

@@ -1,6 +1,7 @@
 """Choose our brand or department, and whom it is measured against."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import streamlit as st
 
@@ -13,6 +14,7 @@ from shapley_core.errors import ShapleyError
 from shapley_core.survey import BRAND
 from shapley_core.survey.prepare.preparation import MAX_GROUPS
 from shapley_core.ui.session import state
+from shapley_core.ui.widgets.filter_editor import column_title
 from shapley_core.ui.widgets.spec_inputs import bound
 
 _BENCHMARKS = {BEST: "The best rival on each", REST: "The rest", TOP: "The top of the scale"}
@@ -102,7 +104,7 @@ def _choose_column(result: Result, column: str | None) -> None:
             "Which question has your brand or group?",
             list(dict.fromkeys([*filter(None, [column]), *names])),
             index=None,
-            format_func=result.label,
+            format_func=partial(column_title, result.base.survey),
             placeholder="Choose a question",
             width=360,
             **bound("focus-column", column, choose),

@@ -9,6 +9,7 @@ import pandas as pd
 from shapley_core.analysis.actions import priorities, scores
 from shapley_core.analysis.actions.priorities import FIX_FIRST, FIX_NEXT, NO_ADVICE, Priorities
 from shapley_core.analysis.actions.scores import ScoreUnits
+from shapley_core.analysis.numbers import number
 from shapley_core.analysis.result import Result
 from shapley_core.analysis.roles import Term
 from shapley_core.analysis.spec.advice import BEST, REST
@@ -31,6 +32,8 @@ _REASONS = {
 }
 _LOWER_BASE = 0.85
 """A driver answered by under this part of the best-answered one has its base shown."""
+_LIKELY = 0.8
+"""Among tied drivers, one with this chance of being first is called the likeliest."""
 _SMALL_SHARE = 0.6
 """On a crowded map, a driver under this part of the mean share goes unlabelled."""
 
@@ -94,10 +97,19 @@ class PriorityStory:
             why = f"the {gap} that matters most" if self._has_rivals else "it has the most to gain"
             opening = f"{who}start" if who else "Start"
             return wording.fitted(f"{opening} with {name}: {why}", f"Start with {name}")
-        tied = f"No single first priority: {len(first)} drivers are too close to call"
-        named = [f"Start with {wording.names(first)}: their order is too close to call"]
-        among = wording.naming(first, lambda names, _: f"{tied}, among them {names}")
-        return wording.fitted(*named * (len(first) <= 3), among, tied)
+        chance, close = self._table["chance_first"].iloc[0], "too close to call"
+        if chance >= _LIKELY:
+            others = wording.named(first[1], 32) if len(first) == 2 else f"{len(first) - 1} others"
+            lead = f"{wording.named(first[0], 45)} is likeliest to come first"
+            return f"{lead}, but {others} cannot be ruled out"
+        if len(first) > max(3, 0.6 * len(self._terms)):
+            return f"No single first priority: {len(first)} drivers are {close}"
+        forms = (
+            f"{listed([wording.named(label, room) for label in first], most)} come first; their "
+            f"order is {close}"
+            for most, room in ((4, 75), (4, 32), (3, 32), (2, 50))
+        )
+        return wording.fitted(*forms)
 
     @property
     def _no_advice(self) -> str:
@@ -137,15 +149,21 @@ class PriorityStory:
             return f"closing a fifth of the gap to {benchmark_name(self.result)}"
         return "closing a fifth of the way to the best score"
 
+    def _gain(self, value: float) -> str:
+        """With one more decimal where the largest would otherwise have a single digit."""
+        decimals = self.result.metric.decimals
+        decimals += bool(self._table["gain"].abs().max() < 10.0 ** (1 - decimals))
+        return number(value, f"+,.{decimals}f")
+
     def _prize(self, *, named: bool, short: bool = False) -> str:
         """Of the first in the list."""
         row, metric = self._table.iloc[0], self.result.metric
         where = f" on {wording.named(row['label'], 45 if short else 75)}" * named
-        span = f"{metric.change(row['gain_low'])} to {metric.change(row['gain_high'])}"
+        span = f"{self._gain(row['gain_low'])} to {self._gain(row['gain_high'])}"
         span += ", within chance" * bool(row["gain_low"] <= 0 <= row["gain_high"])
         gap = "gap" if self._has_rivals else "room"
         return (
-            f"Closing a fifth of the {gap}{where} goes with {metric.change(row['gain'])} "
+            f"Closing a fifth of the {gap}{where} goes with {self._gain(row['gain'])} "
             f"{metric.unit}{f' ({span})' * (not short or span.endswith('chance'))}"
         )
 
@@ -192,9 +210,9 @@ class PriorityStory:
             if self._has_rivals:
                 rival = self._score(at, found.board.benchmark_mean[driver], row["benchmark"])
                 name = found.board.rival[driver] if self._against == "Best rival" else None
-                cells.append(Cell(f"{rival.text} ({name})" if name else rival.text, rival.value))
+                cells.append(Cell(f"{rival.text} · {name}" if name else rival.text, rival.value))
             gains = advised and row["room"] > 0
-            cells.append(Cell(metric.change(row["gain"]), row["gain"]) if gains else Cell("–"))
+            cells.append(Cell(self._gain(row["gain"]), row["gain"]) if gains else Cell("–"))
             chance = 100 * row["chance_first"]
             cells.append(Cell(percent(chance), chance) if gains else Cell("–"))
             cells += [Cell(f"{row['answered']:,}", row["answered"])] * with_base
@@ -216,7 +234,7 @@ class PriorityStory:
                 f"Lower is better: {listed(lower, 3)}." * bool(lower),
                 f"{counted(more, 'more driver')} with less to gain." * bool(more),
             ),
-            how_to_read=f"{self.method} “Chance first” is how often the driver came first when "
+            how_to_read=f"{self.method} “Chance first” is how often it came first when "
             "the respondents were resampled. Those in grey get no advice, for the reason given.",
             columns=(
                 "Driver", "Action", "Share", str(score), *[self._against] * self._has_rivals, "Gain",
@@ -286,7 +304,7 @@ class PriorityStory:
             Bar(
                 row["label"],
                 row["gain"],
-                metric.change(row["gain"]),
+                self._gain(row["gain"]),
                 self._tone(row["quadrant"]),
                 (row["gain_low"], row["gain_high"]),
             )

@@ -127,7 +127,7 @@ def matched(result: Result) -> Table:
     prediction, rival = result.match_benchmark(), benchmark_name(result)
     count, effect = len(prediction.scores), _effect(result, prediction.level)
     headline = wording.fitted(
-        f"Matching {rival} on the {counted(count, 'driver')} where it leads {effect}",
+        f"Matching {rival} on {counted(count, 'driver')} {effect}",
         f"Matching {rival} {effect}",
     )
     most = MAX_ROWS - 2
