@@ -16,7 +16,6 @@ from shapley_core.analysis.uncertainty import LEVEL, false_discovery, interval
 from shapley_core.engine import pool, regression
 from shapley_core.engine.kernels import Floats
 from shapley_core.engine.missing import Estimator
-from shapley_core.engine.moments import Draws
 
 MIN_BASE = 10
 """Fewer answers than this at either end, or in the middle, give no figure."""
@@ -127,7 +126,7 @@ class PenaltyReward:
         if not terms:
             return pd.DataFrame(columns=_COLUMNS, index=index)
         with pool.one_blas_thread:
-            draws = Draws.of(base.person, RESAMPLES, base.spec.seed)
+            draws = self._fit.draws(RESAMPLES, base.spec.seed)
             resampled = np.concatenate([*map(self._effects, self._regression[0].resampled(draws))])
         ends, labels = interval(resampled, self._pairs), [term.label for term in terms]
         values = (

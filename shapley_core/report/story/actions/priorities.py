@@ -234,8 +234,8 @@ class PriorityStory:
                 f"Lower is better: {listed(lower, 3)}." * bool(lower),
                 f"{counted(more, 'more driver')} with less to gain." * bool(more),
             ),
-            how_to_read=f"{self.method} “Chance first” is how often it came first when "
-            "the respondents were resampled. Those in grey get no advice, for the reason given.",
+            how_to_read=f"{self.method} “Chance first” is how often a driver came first when the "
+            "respondents were resampled. Those in grey get no advice, for the reason given.",
             columns=(
                 "Driver", "Action", "Share", str(score), *[self._against] * self._has_rivals, "Gain",
                 "Chance first", *["Base"] * with_base,
