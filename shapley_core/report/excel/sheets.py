@@ -2,7 +2,6 @@
 
 import io
 import math
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -10,8 +9,6 @@ from typing import Any
 import xlsxwriter
 
 from shapley_core.report.layout.text import clean
-
-_NUMBER = re.compile(r"[-−+]?\d+(?:,\d{3})*(?:\.(\d+))?")
 
 
 @contextmanager
@@ -33,41 +30,3 @@ def write_cell(
         sheet.write_blank(row, column, None, style)
     else:
         sheet.write_number(row, column, content, style)
-
-
-def number_format(text: str, value: float) -> str | None:
-    """The Office number format that shows `value` as exactly `text`, if there is one.
-
-    >>> number_format("31% ▲", 31.2)
-    '0"% ▲"'
-    >>> number_format("32%", 31.4) is None
-    True
-    """
-    text = clean(text)
-    found = _NUMBER.search(text)
-    if not found or '"' in text or len(text) > 60:
-        return None
-    figure, before, after = found[0].lstrip("-−+"), text[: found.start()], text[found.end() :]
-    sign, decimals = found[0].removesuffix(figure), len(found[1] or "")
-    shown = float(figure.replace(",", "")) * (-1 if sign in ("-", "−") else 1)
-    digits = ("#,##0" if "," in figure else "0") + ("." + "0" * decimals if decimals else "")
-    if figure != f"{abs(shown):{',' * (',' in figure)}.{decimals}f}":
-        return None
-
-    def rounds_to(number: float) -> bool:
-        return abs(number - shown) < 0.4999 * 10.0**-decimals
-
-    if not rounds_to(value):
-        if not (after.startswith("%") and rounds_to(100 * value)):
-            return None
-        digits, after = digits + "%", after[1:]
-
-    def section(sign: str) -> str:
-        return f'"{before}{sign}"{digits}"{after}"'.replace('""', "")
-
-    # A second section serves negative numbers, so that an edited value keeps the right sign.
-    if not sign:
-        return section("") if value >= 0 else None
-    return (
-        f"{section('+' * (sign == '+'))};{section('−' if sign == '+' else sign)}" if shown else None
-    )

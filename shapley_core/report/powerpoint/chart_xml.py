@@ -11,7 +11,8 @@ from functools import lru_cache
 
 from xlsxwriter.utility import xl_col_to_name
 
-from shapley_core.report.excel.sheets import number_format, open_book, write_cell
+from shapley_core.report.excel.number_formats import number_format
+from shapley_core.report.excel.sheets import open_book, write_cell
 from shapley_core.report.layout.text import clean
 from shapley_core.report.layout.xml_text import Tags, Xml, joined
 from shapley_core.report.powerpoint.markup import A, C, document, fill, lettering, run, stroke

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
-from shapley_core.report.excel.sheets import number_format
+from shapley_core.report.excel.number_formats import number_format
 from shapley_core.report.exhibit import Bar, Cell, Point, Table
 from shapley_core.report.layout.tables import as_table
 from shapley_core.report.names import safe_name
