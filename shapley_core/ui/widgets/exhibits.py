@@ -35,6 +35,7 @@ def show(exhibit: Exhibit, key: str = "") -> None:
             light_figure = _chart(exhibit, name)
         with st.container(horizontal=True, vertical_alignment="top", wrap=False):
             st.caption(plain(exhibit.footnote), width="stretch")
+            _deck_toggle(exhibit, name)
             if light_figure is not None:
                 _image_buttons(exhibit, light_figure, name)
             if not isinstance(exhibit, Statements):
@@ -98,6 +99,13 @@ def _chart(exhibit: Exhibit, name: str) -> str:
     config = {"displayModeBar": False}
     st.plotly_chart(drawn, theme=None, config=config, key=f"chart-{name}", alt=exhibit.headline)
     return light
+
+
+def _deck_toggle(exhibit: Exhibit, name: str) -> None:
+    # Imported here, so that the worked example does not wait for the engine.
+    from shapley_core.ui.widgets import deck_toggle
+
+    deck_toggle.toggle(exhibit, name)
 
 
 def _image_buttons(exhibit: Exhibit, light_figure: str, name: str) -> None:
