@@ -64,7 +64,9 @@ def installed_groups() -> set[str] | None:
 def network_settings() -> dict[str, str]:
     """The environment, with pip's mirror, certificate and proxy wherever uv has none of its own."""
     ask = [sys.executable, "-m", "pip", "config", "list"]
-    lines = subprocess.run(ask, capture_output=True, text=True, errors="replace").stdout.splitlines()
+    lines = subprocess.run(
+        ask, capture_output=True, text=True, errors="replace"
+    ).stdout.splitlines()
     listed = dict(line.split("=", 1) for line in lines if "=" in line)
     settings = {
         variable: ast.literal_eval(listed[f"{section}.{name}"]).strip()
