@@ -11,7 +11,7 @@ from shapley_core.engine.kernels import Floats
 from shapley_core.errors import DataError
 from shapley_core.survey import Column, Survey, language
 
-_MANY_BLANKS = 0.05
+_MANY_BLANKS = 0.1
 _INITIAL = re.compile(r"[wnf]\d?", re.IGNORECASE)
 """A statistician's name for a weight or a count of cases."""
 

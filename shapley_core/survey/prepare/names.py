@@ -20,7 +20,7 @@ def _split(heading: Heading, wording: str) -> tuple[str, str]:
     if found is None or not any(map(str.isalpha, wording[found.end() :])):
         return "", wording
     own = heading.name != heading.label and found[1].casefold() in heading.name.casefold()
-    is_marked = found[2] in (".", ")") or found[1][0] in "Qq"
+    is_marked = found[2] in (".", ")") or (found[1][0] in "Qq" and found[0].strip()[-1].isalnum())
     return (found[1], wording[found.end() :]) if own or is_marked else ("", wording)
 
 

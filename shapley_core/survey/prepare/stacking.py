@@ -1,6 +1,5 @@
 """A brand grid as one row per person and brand."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
@@ -15,13 +14,13 @@ from shapley_core.survey.batteries import parts_of
 from shapley_core.survey.cells import Cells, Mask, Rows
 from shapley_core.survey.column import Column, Heading
 from shapley_core.survey.language.lexicon import means_missing, means_none
+from shapley_core.survey.prepare.grids.attributes import ATTRIBUTES, batteries_of
 from shapley_core.survey.prepare.joining import joined
-from shapley_core.survey.prepare.names import is_number, question_number, wording_of
+from shapley_core.survey.prepare.names import is_number, wording_of
 from shapley_core.survey.prepare.preparation import Stack
 from shapley_core.survey.scoring.scores import Scoring
 
 BRAND = "Brand"
-ATTRIBUTES = "Brand attributes"
 STACKED = NoteKind("stacked", "Stacked {brands}: {people:,} people, {count}.{unseen}", "row")
 LEFT_OUT = NoteKind(
     "not in the grid", "Left out of the grid, as most of it is not about them: {names}."
@@ -201,50 +200,22 @@ def routing_questions(stack: Stack, column: Callable[[str], Column]) -> tuple[st
     return tuple(questions) if routed else ()
 
 
-def _batteries(stack: Stack, sources: Sources) -> dict[str, list[str]]:
-    """Questions that share their number, stem and kind of answer. The most are the attributes."""
-    parts = {
-        name: set.intersection(*(set(parts_of(wording_of(one.heading))) for one in _given(row)))
-        for name, row in sources.items()
-        if name not in stack.choices
-    }
-    uses = Counter(part for own in parts.values() for part in own)
-    families: dict[tuple[str, object], list[str]] = {}
-    for name, own in parts.items():
-        answered = [one for one in _given(sources[name]) if one.kind != "empty"]
-        stem = max((part for part in sorted(own) if uses[part] > 1), key=len, default="")
-        forms = Counter(
-            (one.kind == "binary", one.scoring.scores is None, not one.scale or one.scale[1] > 7)
-            for one in answered
-        )
-        form = max(forms, key=forms.__getitem__, default=())
-        number = question_number(_given(sources[name])[0].heading) or _opening(name)
-        families.setdefault((stem, (number, form[:2] if stem else form)), []).append(name)
-    ranked = sorted(families.items(), key=lambda family: -len(family[1]))
-    titled = [(ATTRIBUTES, names) for _, names in ranked[:1] if len(names) > 1]
-    titled += [(stem or names[0], names) for (stem, _), names in ranked[1:] if len(names) > 2]
-    return dict(zip(distinct_names(t for t, _ in titled), (n for _, n in titled), strict=True))
-
-
-def _opening(name: str) -> str:
-    """ "Q5" for a question that has no other name than Q5_3."""
-    return name.partition("_")[0] if is_number(name) else ""
-
-
 def _question_headings(stack: Stack, sources: Sources) -> dict[str, Heading]:
     homes = {name: title for title, names in _batteries(stack, sources).items() for name in names}
     labels = {name: name if name in homes else _label(name, row) for name, row in sources.items()}
     return {name: Heading(name, label, label, homes.get(name)) for name, label in labels.items()}
 
 
+def _batteries(stack: Stack, sources: Sources) -> dict[str, list[str]]:
+    return batteries_of({q: _given(row) for q, row in sources.items() if q not in stack.choices})
+
+
 def _label(name: str, row: Sequence[Column | None]) -> str:
-    """A question known only by its number is described by its answers: "Q6 (Hate to Love)"."""
+    """A rating known only by its number is described by its answers: "Q6 (Hate to Love)"."""
     first = _given(row)[0]
-    if not is_number(name) or first.kind not in ("binary", "scale"):
+    if not is_number(name) or first.kind != "scale":
         return name
     given = [answer.label for answer in first.answers() if not answer.missing]
     if not given or not any(map(str.isalpha, given[-1])):
         return name
-    if first.kind == "binary":
-        return f"{name} (brand {'ticked' if first.scoring.blank == 0 else given[-1].lower()})"
     return f"{name} ({given[0]} to {given[-1]})"

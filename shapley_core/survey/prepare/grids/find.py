@@ -156,13 +156,15 @@ def _labelled(survey: Survey, found: Candidate) -> Candidate:
 
 def _with_the_attributes_brands(survey: Survey, found: Candidate) -> Candidate:
     """Tick lists may have 14 brands and the attributes 10. Only those 10 can be analysed."""
-    rows = {str(place): row_of(found.brands, one) for place, one in enumerate(found.lists)}
+    lists = dict(zip(_question_names(found.lists), found.lists, strict=True))
+    rows = {name: row_of(found.brands, one) for name, one in lists.items()}
     names = attributes_of(Grid(found.brands, rows).stack(), survey.__getitem__)
-    attributes = [found.lists[int(name)] for name in names]
-    asked = {brand for name in names for brand in rows[name]}
+    attributes = [lists[name] for name in names]
+    places = {name: place for place, name in enumerate(survey.names)}
+    first = {b: places[cell.column] for name in reversed(names) for b, cell in rows[name].items()}
     taken = {n for one in attributes for n in matched(found.brands, list(one.columns)).values()}
     more = [name for name in _usual_names(attributes, ()) if name not in taken]
-    brands = [*(brand for brand in found.brands if brand in asked), *more]
+    brands = [*sorted(first, key=first.__getitem__), *more]
     return Candidate(brands, found.lists) if len(brands) > 1 else found
 
 
@@ -174,12 +176,15 @@ def titles_of(lists: Sequence[NameList]) -> list[str]:
     return [" - ".join([part for part in parts if uses[part] == 1] or parts) for parts in texts]
 
 
+def _question_names(lists: Sequence[NameList]) -> list[str]:
+    return distinct_names([BRAND, *titles_of(lists)])[1:]
+
+
 def _stack(survey: Survey, found: Candidate) -> Stack:
     found = with_choices(survey, found)
     places = {name: place for place, name in enumerate(survey.names)}
     lists = sorted(found.lists, key=lambda one: places[next(iter(one.columns.values()))])
-    titles = distinct_names([BRAND, *titles_of(lists)])[1:]
-    named = dict(zip(titles, lists, strict=True))
+    named = dict(zip(_question_names(lists), lists, strict=True))
     grid = Grid(found.brands, {title: row_of(found.brands, one) for title, one in named.items()})
     guesses = {title: guessed(survey, grid, one, lists) for title, one in named.items()}
     spare: Counter[str] = Counter()
