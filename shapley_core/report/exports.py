@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from shapley_core.analysis.result import Result
 from shapley_core.analysis.segments.comparison import Comparison
 from shapley_core.analysis.spec import Deck, Focus
-from shapley_core.analysis.spec.advice import BEST, REST
+from shapley_core.analysis.spec.advice import BEST, REST, TOP
 from shapley_core.analysis.study.saved import Saved
 from shapley_core.analysis.study.study import Study
 from shapley_core.common import progress
@@ -115,8 +115,8 @@ def _segments(result: Result) -> Iterator[tuple[str, Result]]:
         return
     comparison = Comparison(Result(result.fit, old.with_(focus=None)), old.segments)
     column = comparison.column.name
-    benchmark = "top" if comparison.waves else BEST if old.stack and column == BRAND else REST
-    if old.focus and old.focus.column == column and old.focus.benchmark in (BEST, REST, "top"):
+    benchmark = TOP if comparison.waves else BEST if old.stack and column == BRAND else REST
+    if old.focus and old.focus.column == column and old.focus.benchmark in (BEST, REST, TOP):
         benchmark = old.focus.benchmark
     own_deck = Deck(title=old.deck.title, exhibits=old.deck.exhibits, positions=old.deck.positions)
     shared = old.with_(

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from shapley_core.analysis.spec import Focus, Spec
-from shapley_core.analysis.spec.advice import BEST, REST
+from shapley_core.analysis.spec.advice import BEST, REST, TOP
 from shapley_core.common.notes import Note, NoteKind
 from shapley_core.common.words import quoted, spelling
 from shapley_core.errors import ShapleyError
@@ -186,7 +186,7 @@ def _focus(before: Spec, after: Spec, survey: Survey) -> Step:
     gone = set(map(spelling, lost))
     if spelling(focus.group) in gone:
         yield after.with_(focus=None, what_if={}), _note(FOCUS, [focus.group])
-    elif focus.benchmark not in (BEST, REST, "top") and spelling(focus.benchmark) in gone:
+    elif focus.benchmark not in (BEST, REST, TOP) and spelling(focus.benchmark) in gone:
         yield after.with_(focus=focus.with_(benchmark=BEST)), _note(BENCHMARK, [focus.benchmark])
 
 

@@ -36,7 +36,7 @@ class Story:
         """The cheapest to list come first."""
         yield from importance.offers(self.result)
         yield from appendix.offers(self.result, lambda: self.method_lines)
-        yield from getattr(actions, "offers", lambda _: ())(self.result)
+        yield from actions.offers(self.result)
         yield from segments.offers(self.result, self.comparison)
 
     @cached_property
@@ -57,7 +57,7 @@ class Story:
     def _lines(self) -> list[Line]:
         result = self.result
         return [
-            *getattr(actions, "lines", lambda _: ())(result),
+            *actions.lines(result),
             *importance.lines(result),
             *segments.lines(result, self.comparison),
         ]

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from shapley_core.analysis.numbers import number
 from shapley_core.engine.kernels import Floats
 from shapley_core.report.exhibit import Cell
 
@@ -42,12 +43,6 @@ def cell(value: float, form: str = ".1f", suffix: str = "", heat: float | None =
     if np.isnan(value):
         return Cell(BLANK)
     return Cell(number(value, form) + suffix, float(value), heat)
-
-
-def number(value: float, form: str) -> str:
-    """With a true minus sign, and no sign on a value that rounds to zero."""
-    text = f"{value:{form}}"
-    return text.replace("-", "−") if text.strip("+-0.,") else text.lstrip("+-")
 
 
 def descending(values: Floats) -> list[int]:

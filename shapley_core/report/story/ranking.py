@@ -139,7 +139,9 @@ def table(result: Result) -> Table:
     shares, found, known = Shares.of(result), result.table, result.uncertainty is not None
     columns = ["Driver", "Share", f"Importance ({wording.fit_name(result)})", "Direction"]
     if known:
-        columns += ["95% from", "95% to", "Possible ranks", "Chance of top three", "Beyond noise"]
+        columns += ["95% from", "95% to", "Possible ranks", "Chance of top three"]
+    some_noise = shares.noise is not None and bool(shares.noise.any())
+    columns += ["Beyond noise"] * some_noise
     bases_differ = found["answered"].min() < 0.9 * found["answered"].max()
     columns += ["Answered by"] * bool(bases_differ)
     rows, shown = [], shares.shown
@@ -158,7 +160,7 @@ def table(result: Result) -> Table:
                 *(cell(row[end], ".1f", "%") for end in ("share_low", "share_high")),
                 Cell(" to ".join(ranks)),
                 cell(100 * row["top_three"], ".0f", "%"),
-                Cell("No" if shares.noise[i] else "Yes"),
+                *[Cell("No" if shares.noise[i] else "Yes")] * some_noise,
             ]
         rows.append((*cells, *[cell(row["answered"], ",")] * bool(bases_differ)))
     real = 0 if shares.noise is None else int((~shares.noise).sum())

@@ -1,7 +1,7 @@
 """Shares as bars, waterfall steps and a headline, rounded once for all of them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -15,6 +15,7 @@ from shapley_core.report.story.numbers import NEGATIVE, NOISE, descending, perce
 MAX_STEPS = 15
 """A longer waterfall would not fit a slide, so its smallest steps become one."""
 _LEADERS = 12
+_FEW = 0.7
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,8 @@ class Shares:
     noise: Flags | None = None
     fixed_decimals: int | None = None
     noun: str = "driver"
+    own_bases: Mapping[int, int] = field(default_factory=dict)
+    """By place, for each driver that far fewer people answered."""
 
     @classmethod
     def of(cls, result: Result) -> "Shares":
@@ -40,6 +43,9 @@ class Shares:
             result.base.game.themes,
             table[["share_low", "share_high"]].to_numpy() if known else None,
             (table["noise"].to_numpy() | result.is_noise) if known else None,
+            own_bases={
+                i: n for i, n in enumerate(table["answered"].tolist()) if n < _FEW * result.people
+            },
         )
 
     @classmethod
@@ -93,7 +99,8 @@ class Shares:
             mark = f" {NEGATIVE}" if negative else f" {NOISE}" if noise else ""
             found.append(
                 Bar(
-                    self.labels[i],
+                    self.labels[i]
+                    + (f" (n = {self.own_bases[i]:,})" if i in self.own_bases else ""),
                     float(share),
                     percent(shown, self.decimals) + mark,
                     "negative" if negative else "muted" if noise else "main",
@@ -125,7 +132,7 @@ class Shares:
             text = percent(shown[own].sum(), decimals) + bar.text.partition("%")[2]
             return replace(bar, value=float(values[own].sum()), text=text, interval=None)
 
-        kept = len(order) if len(order) <= MAX_STEPS else MAX_STEPS - 1
+        kept = len(order) if len(order) <= MAX_STEPS else _LEADERS
         steps = [step(bars[i], [i]) for i in order[:kept]]
         if rest := order[kept:]:
             steps.append(step(Bar(f"The other {len(rest)} {self.noun}s", 0, "", "muted"), rest))
@@ -145,12 +152,13 @@ class Shares:
         """On the marks and the rounding of the `most` largest."""
         first = self.order[:most]
         tones = {bar.tone for bar in self.ranked()[:most]}
-        is_nudged = (np.abs(self.shown - self.exact)[first] > 0.5001 * 10**-self.decimals).any()
+        plain = np.round(self.exact[first], self.decimals)
+        is_nudged = ((np.diff(plain) == 0) & (np.abs(np.diff(self.shown[first])) > 1e-9)).any()
         return [
             *([wording.NEGATIVE_NOTE] if "negative" in tones else []),
             *([f"{NOISE} Cannot be told from noise."] if "muted" in tones else []),
             *(
-                ["Rounded to add up to 100%, so equal shares can look unequal."]
+                ["Rounded to add up to 100%, which sets near-equal shares a step apart."]
                 if is_nudged
                 else []
             ),

@@ -198,7 +198,9 @@ class Storyboard:
             key="summary",
             name="Summary",
             headline=self._summary_headline,
-            footnote="" if self.stories[1:] else wording.base_note(self.stories[0].result),
+            footnote=""
+            if self.stories[1:]
+            else wording.base_note(self.stories[0].result, of="Base for importance"),
             how_to_read="The slides that follow give the evidence for each line.",
             items=tuple((self.lead(line), self.text(line)) for line in self.lines),
         )

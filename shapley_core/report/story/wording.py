@@ -36,7 +36,7 @@ def quote(label: str) -> str:
 def named(label: str, room: int = _LONGEST_NAME) -> str:
     """A label in a headline, cut at a word if it would leave no room for the finding."""
     cut = shorten(label, room, placeholder="…")
-    return quote(cut if len(cut) > 1 else label[: room - 1] + "…")
+    return quote(cut if cut != "…" else label[: room - 1] + "…")
 
 
 def names(labels: Sequence[str]) -> str:
@@ -116,7 +116,7 @@ def capping(base: Base) -> str:
     return f"weights capped at {most:g} times the mean" if base.spec.weight and most else ""
 
 
-def base_note(result: Result, base: Base | None = None) -> str:
+def base_note(result: Result, base: Base | None = None, *, of: str = "Base") -> str:
     """Of the result's own base, or of a part of it."""
     base = base or result.base
     blanks = f", {_BLANKS[base.missing]}" * (base.complete < base.eligible)
@@ -125,7 +125,7 @@ def base_note(result: Result, base: Base | None = None) -> str:
         *scope(result, base),
         capping(base) if base.spec.weight else "unweighted",
     ]
-    return f"Outcome: {quote(outcome(result))}. Base: {'; '.join(filter(None, parts))}."
+    return f"Outcome: {quote(outcome(result))}. {of}: {'; '.join(filter(None, parts))}."
 
 
 def fit_name(result: Result) -> str:
@@ -146,5 +146,5 @@ def held_constant(result: Result) -> str | None:
 
 
 def footnote(result: Result, *notes: str | None) -> str:
-    fit = f"The model explains {result.r2:.0%} of the {MODELS[result.model].explains}."
+    fit = f"Fit: {'' if fit_name(result) == 'R²' else 'pseudo-'}R² = {result.r2:.2f}."
     return sentences(base_note(result), fit, held_constant(result), *notes)

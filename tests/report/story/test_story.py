@@ -116,7 +116,7 @@ def test_the_footnote_names_outcome_base_weighting_and_fit_and_leaves_jargon_to_
         "capped at 3",
     ):
         assert part in note
-    assert f"explains {story.result.r2:.0%}" in note
+    assert f"pseudo-R² = {story.result.r2:.2f}" in note
     method = str(story.exhibit("method").items)
     for term in ("EM", "logistic", f"McFadden’s R² = {story.result.r2:.2f}"):
         assert term in method
