@@ -13,7 +13,7 @@ def warm_up() -> None:
     """Compile the kernels, or load them from disk, in the order in which a user meets them."""
     import numpy as np
 
-    from shapley_core.engine import missing, sampling, subsets, tree
+    from shapley_core.engine import missing, regression, sampling, subsets, tree
     from shapley_core.engine.em import EM
     from shapley_core.engine.game import Game, all_subsets
     from shapley_core.engine.logit import Logit
@@ -23,6 +23,7 @@ def warm_up() -> None:
     columns = np.array([weights, *all_subsets(3).T])
     tree.values(matrix[None], game)
     next(missing.Complete(columns, weights).resampled(Draws.of(np.arange(8), 2, 0)))
+    regression.coefficients(matrix)
     subsets.dominance(lambda models: subsets.additions(matrix, game, models), 2)
     sampling.values(matrix[None], game, 0)
     logit = Logit(columns[1:3], np.arange(8) % 2, weights)

@@ -71,7 +71,7 @@ def resampled(
     """
     if tree.work(game) <= _EXACT_RESAMPLE_WORK * (1 if game.is_plain else 16):
         return tree.values(matrices, game)
-    pairs = int(np.clip(1e7 / len(matrix) ** 3, 6, 16))
+    pairs = int(np.clip(1e7 / len(matrix) ** 3, 6 if game.size <= 150 else 4, 16))
     rough = sampling.values(matrix[None], game, seed, pairs)[0]
     scale = np.divide(importance, rough, out=np.ones_like(rough), where=rough > 1e-12)
     found = pool.run(

@@ -69,10 +69,12 @@ def moments(columns: Floats | Flags, weights: Floats) -> Floats:
 
 
 @kernel
-def _unit_products(columns: Floats, weights: Floats, unit: Ints, out: Floats, row: Floats) -> None:
+def _unit_products(
+    columns: Floats, weights: Floats, unit: Ints, order: Ints, out: Floats, row: Floats
+) -> None:
     """Add each row's w z zᵀ, as a packed upper triangle, to its unit's."""
     size = len(columns)
-    for i in range(len(weights)):
+    for i in order:
         for a in range(size):
             row[a] = columns[a, i]
         at = unit[i] * (size * (size + 1) // 2)
@@ -93,28 +95,38 @@ def resampled_moments(
     size, (resamples, units) = len(columns), draws.counts.shape
     upper = np.triu_indices(size)
     products = np.zeros((units, len(upper[0])))
-    _unit_products(columns, weights, draws.unit, products.ravel(), np.empty(size))
+    unit = draws.unit
+    # Wide products do not stay in the cache, so each unit's rows then come together.
+    order = np.argsort(unit, kind="stable") if size > 90 else np.arange(len(unit))
+    _unit_products(columns, weights, unit, order, products.ravel(), np.empty(size))
     square = np.empty((size, size), dtype=np.int64)
     square[upper] = square.T[upper] = np.arange(len(upper[0]))
 
-    def total(counts: NDArray[np.uint8]) -> Floats:
-        return np.take(counts.astype(float) @ products, square, axis=1)
+    def total(job: tuple[NDArray[np.uint8], Floats]) -> None:
+        np.take(job[0].astype(float) @ products, square, axis=1, out=job[1], mode="clip")
 
     for batch in progress.stages(batches(resamples, size)):
+        counts = draws.counts[batch]
+        sums = np.empty((len(counts), size, size))
+        parts = np.array_split(counts, pool.WORKERS), np.array_split(sums, pool.WORKERS)
         with progress.watching(None):
-            parts = np.array_split(draws.counts[batch], pool.WORKERS)
-            sums = np.concatenate(list(pool.run(total, parts)))
+            list(pool.run(total, list(zip(*parts, strict=True))))
         yield batch, sums
 
 
 def covariance(sums: Floats) -> Floats:
     """The covariances of the columns after the constant."""
     means = sums[..., 0, 1:] / sums[..., 0, :1]
-    return sums[..., 1:, 1:] / sums[..., :1, :1] - means[..., :, None] * means[..., None, :]
+    found = sums[..., 1:, :1] * -means[..., None, :]
+    found += sums[..., 1:, 1:]
+    found /= sums[..., :1, :1]
+    return found
 
 
 def correlation(covariances: Floats) -> Floats:
     """Columns are on a scale of about 1. One that does not vary becomes zeros."""
     variance = np.diagonal(covariances, axis1=-2, axis2=-1)
     scale = np.where(variance > 1e-12, 1 / np.sqrt(np.maximum(variance, 1e-12)), 0.0)
-    return np.asarray(covariances * scale[..., :, None] * scale[..., None, :])
+    found = scale[..., :, None] * scale[..., None, :]
+    found *= covariances
+    return np.asarray(found)

@@ -6,7 +6,8 @@ least length, so twins have equal ones.
 
 import numpy as np
 
-from shapley_core.engine.kernels import NOTHING_LEFT, Floats
+from shapley_core.engine.kernels import NOTHING_LEFT, Floats, factor, kernel
+from shapley_core.engine.kernels import unsigned as u
 
 
 def power(matrices: Floats, exponent: float) -> Floats:
@@ -17,11 +18,30 @@ def power(matrices: Floats, exponent: float) -> Floats:
     return np.asarray((vectors * scale[..., None, :]) @ np.swapaxes(vectors, -1, -2))
 
 
+@kernel
+def _solve_all(matrices: Floats, found: Floats, matrix: Floats, inverse: Floats) -> None:
+    size = matrices.shape[1]
+    for which in range(len(matrices)):
+        source, own = matrices[which], found[which]
+        for a in range(size):
+            for b in range(u(a), u(size)):
+                matrix[u(a * size) + b] = source[a, b]
+            matrix[a * size + a] += NOTHING_LEFT
+        factor(matrix, size, size - 1, inverse)
+        for a in range(size - 2, -1, -1):
+            rest = matrix[a * size + size - 1]
+            for b in range(u(a + 1), u(size - 1)):
+                rest -= matrix[u(a * size) + b] * own[b]
+            own[a] = rest * inverse[a]
+
+
 def coefficients(matrices: Floats) -> Floats:
     """Quick enough for every resample: a vanishing ridge stands in for the pseudo-inverse."""
-    ridge = NOTHING_LEFT * np.eye(matrices.shape[-1] - 1)
-    solved = np.linalg.solve(matrices[..., :-1, :-1] + ridge, matrices[..., :-1, -1:])
-    return np.asarray(solved[..., 0], dtype=np.float64)
+    size = matrices.shape[-1]
+    stacked = np.ascontiguousarray(matrices).reshape(-1, size, size)
+    found = np.empty((len(stacked), size - 1))
+    _solve_all(stacked, found, np.zeros(size * size), np.empty(size))
+    return found.reshape(*matrices.shape[:-2], size - 1)
 
 
 def other_measures(matrix: Floats) -> dict[str, Floats]:

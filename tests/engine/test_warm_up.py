@@ -8,6 +8,7 @@ import shapley_core as sc
 from shapley_core.engine import em
 from shapley_core.engine import logit
 from shapley_core.engine import moments
+from shapley_core.engine import regression
 from shapley_core.engine import sampling
 from shapley_core.engine import subsets
 from shapley_core.engine import tree
@@ -15,7 +16,7 @@ from shapley_core.engine import warm_up
 from tests import jobs
 
 def forms():
-    modules = (em, logit, moments, sampling, subsets, tree)
+    modules = (em, logit, moments, regression, sampling, subsets, tree)
     kernels = (one for module in modules for one in vars(module).values())
     return sum(len(one.signatures) for one in kernels if hasattr(one, "signatures"))
 
