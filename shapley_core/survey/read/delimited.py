@@ -9,7 +9,6 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
 
-import clevercsv
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -151,6 +150,8 @@ def _delimiter(data: bytes) -> str:
     present = [delimiter for delimiter in _DELIMITERS if delimiter in sample]
     if len(present) < 2:
         return (*present, ",")[0]
+    import clevercsv  # slow to import, and most files have only one candidate
+
     # Only whole lines, and no backslash (it would be tried as an escape) or NUL (it is refused).
     lines = re.sub(r"[\\\0]", "", sample).splitlines()
     dialect = clevercsv.Detector().detect("\n".join(lines[:-1] or lines), delimiters=present)

@@ -16,8 +16,6 @@ from shapley_core.survey.read.delimited import decoded, read_delimited
 from shapley_core.survey.read.options import ReadOptions
 from shapley_core.survey.read.raw_table import RawTable
 from shapley_core.survey.read.rows import only_responses
-from shapley_core.survey.read.stat_files import read_spss, read_stata
-from shapley_core.survey.read.workbook import read_workbook
 
 UNZIPPED = NoteKind("unzipped", "Read “{member}” from the zip file.")
 
@@ -41,23 +39,24 @@ _EXPORTS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".sav", ".zsav", ".dta")
 
 def read_table(data: bytes, options: ReadOptions, what: str, *, zipped: bool = False) -> RawTable:
     """The table in a file's bytes. `zipped` says that they came out of a zip file."""
-    if _SPSS.match(data):
-        return read_spss(data, options, what)
-    if _STATA.match(data):
-        return read_stata(data, options, what)
-    if data.startswith(_ZIP):
-        if not _is_workbook(data, what):
-            if zipped:
-                raise FileError(f"{what} is a zip file inside a zip file. Unpack it first.")
-            member, data = _only_export(data, what)
-            table = read_table(data, options, f"{member} in {what}", zipped=True)
-            return replace(table, log=(UNZIPPED(member=member), *table.log))
-        table = read_workbook(data, options, what)
-    elif data.startswith(_OLD_OFFICE):
-        if "Workbook".encode("utf-16-le") not in data:
-            for stream, kind in _OLD_OFFICE_STREAMS.items():
-                if stream.encode("utf-16-le") in data:
-                    raise _not_a_table(what, kind)
+    # Each format's library is imported when it is needed, which keeps the command quick to start.
+    if _SPSS.match(data) or _STATA.match(data):
+        from shapley_core.survey.read.stat_files import read_spss, read_stata
+
+        return (read_spss if _SPSS.match(data) else read_stata)(data, options, what)
+    if data.startswith(_ZIP) and not _is_workbook(data, what):
+        if zipped:
+            raise FileError(f"{what} is a zip file inside a zip file. Unpack it first.")
+        member, data = _only_export(data, what)
+        table = read_table(data, options, f"{member} in {what}", zipped=True)
+        return replace(table, log=(UNZIPPED(member=member), *table.log))
+    if data.startswith(_OLD_OFFICE) and "Workbook".encode("utf-16-le") not in data:
+        for stream, kind in _OLD_OFFICE_STREAMS.items():
+            if stream.encode("utf-16-le") in data:
+                raise _not_a_table(what, kind)
+    if data.startswith((*_ZIP, _OLD_OFFICE)):
+        from shapley_core.survey.read.workbook import read_workbook
+
         table = read_workbook(data, options, what)
     else:
         for kind, signature in _NOT_TABLES.items():

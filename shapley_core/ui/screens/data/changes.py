@@ -10,7 +10,7 @@ from shapley_core.analysis.spec import Spec
 from shapley_core.common.words import counted
 from shapley_core.survey import Recode
 from shapley_core.survey.cells import written
-from shapley_core.ui.screens.data import waves
+from shapley_core.ui.screens.data import preparation_changes, waves
 from shapley_core.ui.screens.data.notes import some_columns, some_names
 from shapley_core.ui.session import state
 from shapley_core.ui.widgets.text import plain
@@ -20,8 +20,7 @@ MOST_UNFOLDED = 6
 
 def listed(spec: Spec) -> Iterator[tuple[str, dict[str, Any]]]:
     """Each change in words, with the fields of the Spec that take it back."""
-    if spec.stack:
-        yield f"Stacked {counted(len(spec.stack.brands), 'brand')}", {"stack": None}
+    yield from preparation_changes.listed(spec)
     alike: dict[str, list[str]] = {}
     for name, recode in spec.recodes.items():
         if scoring := _scoring(recode):
@@ -34,9 +33,6 @@ def listed(spec: Spec) -> Iterator[tuple[str, dict[str, Any]]]:
     for name, items in spec.averages.items():
         averages = _without(spec.averages, name)
         yield f"{name}: average of {counted(len(items), 'item')}", {"averages": averages}
-    for name, answers in spec.filters.items():
-        filters = _without(spec.filters, name)
-        yield f"{name}: filtered to {_answers(answers)}", {"filters": filters}
 
 
 def _scoring(recode: Recode) -> str:

@@ -18,14 +18,22 @@ from shapley_core.ui.screens.data.edits import (
     as_stacked,
     change,
     show_refusal,
-    unfiltered,
 )
 from shapley_core.ui.screens.data.entries import SCORED, Entry
 from shapley_core.ui.session import state
+from shapley_core.ui.widgets import groups, spec_inputs
+from shapley_core.ui.widgets.checked import everyone
 from shapley_core.ui.widgets.picker import ANSWERS
 from shapley_core.ui.widgets.spec_inputs import bound, showing
 
 _MOST_ITEMS = 60
+_GROUPING = {
+    "category": "Merge, rename or hide its groups",
+    "binary": "Rename its groups",
+    "scale": "Merge its answers into groups",
+    "number": "Cut it into bands",
+    "date": "Cut it into periods",
+}
 
 
 @dataclass
@@ -36,7 +44,7 @@ class Scopes:
 
 
 def show(entry: Entry) -> None:
-    survey, everyone = state.prepared(), unfiltered()
+    survey, unfiltered = state.prepared(), everyone()
     names = _scope(entry)
     left, right = st.columns([5, 4], gap="medium")
     with left:
@@ -52,7 +60,11 @@ def show(entry: Entry) -> None:
                 _items([survey[name] for name in names])
     with right:
         show_refusal()
-        _controls([everyone[name] for name in names])
+        _controls([unfiltered[name] for name in names])
+    if len(names) == 1 and (title := _GROUPING.get(survey[names[0]].kind)):
+        with (panel := spec_inputs.folded(title, "groups-of-entry")):
+            if panel.open:
+                groups.edit(names[0])
 
 
 def _scope(entry: Entry) -> tuple[str, ...]:

@@ -51,23 +51,6 @@ def as_stacked() -> Survey:
     return state.need_survey().prepare(Preparation(stack=state.spec().stack))
 
 
-def unfiltered() -> Survey:
-    """The prepared survey with every respondent, so that no answer is overlooked."""
-    return state.need_survey().prepare(state.spec().with_(filters={}))
-
-
-def column_box(label: str, names: list[str], key: str, **options: Any) -> Any:
-    """A searchable list of columns, each shown by its own wording and then its name."""
-    # Without the user's labels: Streamlit forgets the selection when its title changes.
-    survey = as_stacked()
-
-    def title(name: str) -> str:
-        wording = survey.headings[name].short_label if name in survey.headings else name
-        return name if wording in name else f"{wording} · {name}"
-
-    return st.selectbox(label, names, format_func=title, key=key, **options)
-
-
 def answer_title(answer: Answer) -> str:
     """An answer's label, with its code where the file has both."""
     value = written(answer.value)

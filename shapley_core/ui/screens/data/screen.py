@@ -8,7 +8,14 @@ import streamlit as st
 from shapley_core.common import progress
 from shapley_core.common.words import counted
 from shapley_core.survey import Survey
-from shapley_core.ui.screens.data import averages, files, filters, questionnaire, waves
+from shapley_core.ui.screens.data import (
+    averages,
+    files,
+    filters,
+    grid_builder,
+    questionnaire,
+    waves,
+)
 from shapley_core.ui.screens.data.edits import show_refusal
 from shapley_core.ui.screens.data.notes import LONG_NAME
 from shapley_core.ui.session import state
@@ -89,6 +96,8 @@ def _respondents() -> None:
 
 
 def _combinations() -> None:
+    st.markdown("**Brand grid**")
+    grid_builder.show()
     st.markdown("**Average items**")
     averages.show()
 
