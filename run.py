@@ -61,13 +61,15 @@ def installed_groups() -> set[str] | None:
     return set(receipt[1:]) if receipt[:1] == [fingerprint()] and has_python() else None
 
 
+def pip_settings() -> list[str]:
+    """Lines such as "global.index-url='https://mirror/simple'"."""
+    ask = [sys.executable, "-m", "pip", "config", "list"]
+    return subprocess.run(ask, capture_output=True, text=True, errors="replace").stdout.splitlines()
+
+
 def network_settings() -> dict[str, str]:
     """The environment, with pip's mirror, certificate and proxy wherever uv has none of its own."""
-    ask = [sys.executable, "-m", "pip", "config", "list"]
-    lines = subprocess.run(
-        ask, capture_output=True, text=True, errors="replace"
-    ).stdout.splitlines()
-    listed = dict(line.split("=", 1) for line in lines if "=" in line)
+    listed = dict(line.split("=", 1) for line in pip_settings() if "=" in line)
     settings = {
         variable: ast.literal_eval(listed[f"{section}.{name}"]).strip()
         for section in ("global", "install", ":env:")

@@ -2,12 +2,15 @@
 
 import io
 import re
+import tempfile
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from itertools import combinations
+from pathlib import Path
 
 import pptx
 from lxml import etree
+from openxml_audit import validate_pptx
 
 NAMESPACES = {
     "a": "http://schemas.openxmlformats.org/drawingml/2006/main",
@@ -71,6 +74,15 @@ def slides(pptx_bytes):
 
 def charts(slide):
     return [shape.chart for shape in slide.shapes if shape.has_chart]
+
+
+def check_valid(pptx_bytes):
+    """Assert that openxml-audit finds nothing that PowerPoint would offer to repair."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "deck.pptx"
+        path.write_bytes(pptx_bytes)
+        errors = validate_pptx(path).errors
+    assert not errors, errors
 
 
 def check_order(element):

@@ -34,7 +34,7 @@ LIGHT = Palette(
     tones={
         "main": "#1F6F8B",
         "negative": "#C8553D",
-        "muted": "#B7BEC5",
+        "muted": "#B7BFC5",
         "total": "#113D4C",
         "focus": "#D9952B",
     },

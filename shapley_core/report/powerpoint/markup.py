@@ -38,7 +38,9 @@ def document(root: Xml) -> bytes:
 
 
 def element_of(markup: Xml) -> Element:
-    return parse(document(markup))
+    element = parse(document(markup))
+    etree.cleanup_namespaces(element)
+    return element
 
 
 def markup_of(element: Element) -> Xml:

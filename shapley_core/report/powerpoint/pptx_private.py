@@ -25,7 +25,7 @@ def set_content_type(part: Any, content_type: str) -> None:
 def check() -> None:
     package: Any = OpcPackage("")
     part = XmlPart(PackURI("/probe.xml"), "probe", package, parse_xml("<probe/>"))
-    used = ((package, "_rels"), (part, "_rels"), (part, "_element"), (part, "_content_type"))
+    used = ((OpcPackage, "_rels"), (XmlPart, "_rels"), (part, "_element"), (part, "_content_type"))
     if gone := [name for owner, name in used if not hasattr(owner, name)]:
         raise ImportError(
             f"python-pptx {pptx.__version__} no longer has {', '.join(gone)}, which Shapley "

@@ -145,3 +145,22 @@ def test_any_text_makes_a_name_that_windows_accepts(text):
     assert name == name.strip(". ")
     assert not set(name) & set('<>:"/\\|?*\0\n')
     assert name.partition(".")[0].strip().upper() not in ("CON", "NUL", "PRN", "AUX", "COM1")
+
+
+def test_a_sheet_has_its_caution_and_a_divider_has_no_sheet():
+    made = exhibits(3)
+    book = openpyxl.load_workbook(io.BytesIO(workbook([made["appendix"], made["gap"]])))
+    assert [sheet["A2"].value for sheet in book] == [made["gap"].caution]
+
+
+def test_the_table_behind_a_chart_has_its_intervals_and_its_rivals():
+    made = exhibits(3)
+    effects, penalty = as_table(made["effects"]), made["effects"].series[0]
+    assert effects.columns[1:4] == tuple(penalty.name + end for end in ("", ", low", ", high"))
+    assert [cell.value for cell in effects.rows[0][1:4]] == [
+        penalty.values[0],
+        *penalty.intervals[0],
+    ]
+    row = made["rivals"].rows[0]
+    values = [cell.value for cell in as_table(made["rivals"]).rows[0]]
+    assert values == [None, row.focus, row.benchmark, row.focus - row.benchmark, None, *row.rivals]

@@ -1,5 +1,6 @@
 import io
 import zipfile
+from dataclasses import replace
 
 import pptx
 import pytest
@@ -132,6 +133,32 @@ def test_a_template_with_only_a_blank_layout_still_gives_headlines():
 def test_an_unusable_template_is_refused_with_the_cause(data, message):
     with pytest.raises(FileError, match=message):
         Template.read(data)
+
+
+def test_a_strict_template_gives_the_same_slides_as_its_usual_form():
+    usual = templates.dark()
+    strict = templates.strict(usual)
+    assert b"purl.oclc.org/ooxml/presentationml" in parts(strict)["ppt/presentation.xml"]
+    assert b'val="75%"' in parts(strict)["ppt/slideMasters/slideMaster1.xml"]
+    first, second = (parts(deck(MADE.values(), Template.read(data))) for data in (usual, strict))
+    timeless = [name for name in first if not name.endswith(("core.xml", ".xlsx"))]
+    assert [name for name in timeless if first[name] != second[name]] == []
+
+
+def test_a_divider_takes_the_clients_section_layout():
+    (slide,) = slides(deck([MADE["appendix"]], Template.read(templates.dark())))
+    assert (slide.slide_layout.name, slide.shapes.title.text) == ("Section Header", "Appendix")
+
+
+def test_no_word_of_a_heading_is_broken_in_georgia():
+    # Georgia Bold's advance widths, in thousandths of an em.
+    widths = dict(zip("Rabeilty", (797, 596, 646, 571, 354, 344, 397, 562), strict=True))
+    table = replace(exhibits(3, segments=14)["heat"], columns=("Driver", *["Reliability"] * 14))
+    for slide in slides(deck([table], Template.read(templates.one_colour("Georgia")))):
+        (grid,) = (shape.table for shape in slide.shapes if shape.has_table)
+        size = grid.cell(0, 1).text_frame.paragraphs[0].runs[0].font.size.pt
+        needed = size * sum(map(widths.get, "Reliability")) / 1000 + 12
+        assert all(column.width.pt > needed for column in list(grid.columns)[1:])
 
 
 def test_a_missing_file_is_named(tmp_path):
