@@ -34,7 +34,7 @@ def short_labels(survey: Survey, drivers: Sequence[str]) -> dict[str, str]:
             cut = [name for name in items if columns[name].short_label != columns[name].label]
             labels |= {name: f"{lead} {_lowered(items[name])}" for name in cut}
         else:
-            labels |= _without_shared(items)
+            labels |= _without_shared(items, 2 if len(batteries) == 1 else _SHORT_STEM + 1)
     plain = {name: _ASIDE.sub("", label) for name, label in labels.items()}
     if len(set(map(bare, plain.values()))) == len(set(map(bare, labels.values()))):
         labels = plain
@@ -60,8 +60,11 @@ def _lowered(item: str) -> str:
     return item[0].lower() + item[1:] if item[1:2].islower() else item
 
 
-def _without_shared(labels: Mapping[str, str]) -> dict[str, str]:
-    """ "How happy are you with the fees" and "…with the staff" become "Fees" and "Staff"."""
+def _without_shared(labels: Mapping[str, str], least: int) -> dict[str, str]:
+    """ "How happy are you with the fees" and "…with the staff" become "Fees" and "Staff".
+
+    Fewer than `least` shared words stay: among other batteries, "My manager" says who is meant.
+    """
     words = [label.strip(_EDGES).split() for label in labels.values()]
     if len(words) < _LEAST_SHARED:
         return dict(labels)
@@ -69,7 +72,7 @@ def _without_shared(labels: Mapping[str, str]) -> dict[str, str]:
     end = _shared([one[start:][::-1] for one in words])
     cut = [" ".join(one[start : len(one) - end]).strip(_EDGES) for one in words]
     shared = " ".join([*words[0][:start], *words[0][len(words[0]) - end :]])
-    if not (shared and all(cut)) or language.says("negative", shared):
+    if start + end < least or not all(cut) or language.says("negative", shared):
         return dict(labels)
     return {name: text[0].upper() + text[1:] for name, text in zip(labels, cut, strict=True)}
 

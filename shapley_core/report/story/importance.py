@@ -64,6 +64,7 @@ def gist(result: Result) -> str:
     def headline(names: str, count: int) -> str:
         if sure and count == len(labels):
             return f"{opening}, and {names} {'matters' if count == 1 else 'matter'} most"
-        return f"{opening}, and {names} {'is a leading driver' if count == 1 else 'are leading drivers'}"
+        verb = "is a leading driver" if count == 1 else "are leading drivers"
+        return f"{opening}, and {names} {verb}"
 
     return wording.fitted(wording.naming(labels, headline), opening)
