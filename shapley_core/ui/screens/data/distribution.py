@@ -115,8 +115,8 @@ def show(columns: Sequence[Column], boxed: Sequence[Column] = ()) -> None:
     for column, box in zip(columns, boxed, strict=False):
         if column.scoring.scores is not None:
             scores, first = np.unique(column.scores(), return_index=True)
-            for score, final in zip(scores.tolist(), box.scores()[first].tolist(), strict=True):
-                becomes.setdefault(score, set()).add(final)
+            for point, final in zip(scores.tolist(), box.scores()[first].tolist(), strict=True):
+                becomes.setdefault(point, set()).add(final)
 
     def scored(bar: Tally) -> str:
         if bar.missing or bar.score is None:
@@ -132,9 +132,10 @@ def show(columns: Sequence[Column], boxed: Sequence[Column] = ()) -> None:
         f'<div style="width:{bar.rows / longest:.1%}"></div></td><td>{bar.rows:,}</td></tr>'
         for bar in bars
     )
+    score = "Score" if any(bar.score is not None for bar in bars) else ""
     counted = "In all items" if columns[1:] else "Count"
     st.html(
         '<table class="distribution" aria-label="Distribution of answers">'
-        f'<thead><tr><th>Answer</th><th>Score</th><th colspan="2">{counted}</th></tr></thead>'
+        f'<thead><tr><th>Answer</th><th>{score}</th><th colspan="2">{counted}</th></tr></thead>'
         f"<tbody>{rows}</tbody></table>"
     )

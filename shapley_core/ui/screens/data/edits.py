@@ -1,5 +1,6 @@
 """How a widget on the Data screen changes the Spec: checked first, so a refusal changes nothing."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -54,4 +55,5 @@ def as_stacked() -> Survey:
 def answer_title(answer: Answer) -> str:
     """An answer's label, with its code where the file has both."""
     value = written(answer.value)
-    return answer.label if value in answer.label or not value else f"{answer.label} ({value})"
+    shows_it = not value or re.search(rf"(?<!\d){re.escape(value)}(?!\d)", answer.label)
+    return answer.label if shows_it else f"{answer.label} ({value})"

@@ -45,7 +45,7 @@ def entries_of(survey: Survey) -> list[Entry]:
 
 def _rank(columns: Sequence[Column]) -> int:
     kinds = {column.kind for column in columns}
-    if "scale" in kinds or any(column.question for column in columns):
+    if sum(column.kind == "scale" for column in columns) >= len(columns) / 2:
         return 0
     is_constant = (
         columns[0].cells.codes is not None and np.count_nonzero(columns[0].cells.counts) < 2
