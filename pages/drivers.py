@@ -5,7 +5,7 @@ import streamlit as st
 from shapley_core.ui.screens.data import files
 from shapley_core.ui.screens.drivers import options, results, roles, summary, themes
 from shapley_core.ui.session import analysis, state
-from shapley_core.ui.widgets import filter_bar
+from shapley_core.ui.widgets import filter_bar, rename
 from shapley_core.ui.widgets.refusals import shown_here
 
 files.open_waiting()
@@ -29,13 +29,15 @@ with right, st.container(gap="xsmall"):
             summary.brand_switch()
     with shown_here():
         if shares := analysis.current():
-            with level:
+            with level, analysis.working("Working out the level"):
                 summary.level(shares)
+                rename.button(shares)
             with base:
                 summary.model(shares)
             with method:
                 options.routed(shares)
-            summary.findings(shares.checks)
+            with analysis.working("Checking the analysis"):
+                summary.findings(shares.checks)
             result = results.chart(shares)
             themes.offer(shares)
             results.waterfall(result)

@@ -14,7 +14,7 @@ from playwright.sync_api import Page
 from shapley_core.analysis.study.saved import FORMAT, Saved
 from shapley_core.paths import ASSETS
 from tests.browser import picker_moves as moves
-from tests.browser.harness import go_to, load_analysis, serve, settle, upload, visit
+from tests.browser.harness import choose_file, go_to, load_analysis, serve, settle, upload, visit
 from tests.trust import hostile
 from tests.trust.hostile import FILE_NAME, MARKER, MARKUP, SECRET, SPEC
 from tests.trust.watched_server import COMMAND, reported
@@ -106,7 +106,11 @@ def results_screens(job):
 def export_screen(job):
     page = job.page
     job.open("Export")
-    job.give("refused template", "template", ".pptx", MARKUP.encode())
+    choose_file(page, "template", (FILE_NAME + ".pptx", MARKUP.encode()))
+    page.get_by_test_id("stAlertContentError").wait_for(timeout=120_000)
+    job.look("refused template")
+    job.open("Drivers")
+    job.open("Export")
     job.give("template", "template", ".pptx", (ASSETS / "template.pptx").read_bytes())
     job.unfold()
     for name in ("the deck", "per segment", "the workbook", "Save the analysis"):

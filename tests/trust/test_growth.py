@@ -21,9 +21,9 @@ AGREEMENT = np.array(["Strongly disagree", "Disagree", "Neutral", "Agree", "Stro
 DRIVERS = [f"Q1_{item}" for item in range(2, 9)]
 
 
-def export(rows, columns, wording="Q"):
+def export(rows, columns, wording="Q", seed=0):
     """Batteries of ten, in codes and in words by turns, with the columns that grow with rows."""
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(seed)
     level = (rng.random((rows, 1)) + rng.random((rows, columns))) / 2
     codes = np.where(rng.random(level.shape) < 0.02, -1, (5 * level).astype(int))
     answers = {
@@ -45,7 +45,9 @@ def steps(rows, columns):
     """A job, step by step, so that a cheap step's growth cannot hide behind a costly one."""
     data, renamed = export(rows, columns), sc.read_survey(io.BytesIO(export(50, columns, "V")))
     options = {"outcome": "Q1_1", "drivers": DRIVERS, "weight": "weight", "resamples": 20}
-    survey, later = (sc.read_survey(io.BytesIO(data)) for _ in range(2))
+    survey, later = (
+        sc.read_survey(io.BytesIO(one)) for one in (data, export(rows, columns, seed=1))
+    )
     return {
         "read": lambda: sc.read_survey(io.BytesIO(data)),
         "score": lambda: [survey[name].answers() for name in survey.names],

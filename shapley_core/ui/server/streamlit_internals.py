@@ -26,7 +26,7 @@ _RUNTIME_PARTS = (
     "_get_async_objs",
     "uploaded_file_mgr.remove_file",
 )
-_SESSION_PARTS = ("shutdown", "session_state", "_fragment_storage")
+_SESSION_PARTS = ("shutdown", "_session_state", "_fragment_storage")
 
 
 def check() -> None:
@@ -92,5 +92,6 @@ def _disconnected() -> Any:
 
 def _end(session: Any) -> None:
     session.shutdown()
-    session.session_state.clear()
+    # Its own `clear` would keep the widgets' callbacks, and all that they refer to.
+    session._session_state = type(session._session_state)()
     session._fragment_storage.clear()

@@ -47,12 +47,6 @@ def survey() -> Survey | None:
     return work().survey
 
 
-def set_survey(new: Survey, spec: Spec | None = None) -> None:
-    """As `set_source`, with one analysis."""
-    file = found.file if (found := source()) else None
-    set_source(Source(new, file), Study(analyses=(spec or Spec(),)))
-
-
 def need_source() -> Source:
     """Without a survey, say what to do next and end the screen."""
     found = source()

@@ -9,13 +9,16 @@ import streamlit as st
 from shapley_core.common import progress
 
 _PATIENCE = 0.4
-"""Seconds of work before its progress is shown."""
+"""Seconds of work before the first update."""
 
 
 @contextmanager
 def working(task: str) -> Iterator[None]:
-    """Show the progress of long work. Each update lets Streamlit stop it for a newer choice."""
-    place, due = st.empty(), time.monotonic() + _PATIENCE
+    """Show the progress of long work. Each update lets Streamlit stop it for a newer choice.
+
+    The bar is there from the start, for work that reports nothing. app.css hides it at first.
+    """
+    place, due = st.progress(0, task), time.monotonic() + _PATIENCE
 
     def show(fraction: float) -> None:
         nonlocal due

@@ -140,3 +140,11 @@ def test_an_analysis_loads_with_its_own_r2_values(controls):
     assert [box.value for box in app.number_input] == pytest.approx(list(expected.values()))
     assert f"A adds {average_gain(expected, 'A'):.3f}" in headlines(app)
     assert "Value for money (B)" in headlines(app)
+
+
+def test_a_loaded_analysis_names_its_outcome_and_says_when_it_has_been_edited():
+    app = screen(["Legroom", "Cabin crew"])
+    press(app, "Use my analysis")
+    assert app.caption[0].value.startswith("Loaded from your analysis of “Overall rating”")
+    app.number_input("r2-AB").set_value(0.9).run()
+    assert app.caption[0].value.startswith("You have changed these values")

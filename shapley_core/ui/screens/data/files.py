@@ -1,6 +1,6 @@
 """Survey files: upload, samples, and overrides of how a file is read. Files stay in memory."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import streamlit as st
 
@@ -48,22 +48,10 @@ class Files:
     waiting: tuple[File, ReadOptions] | None = None
     failed: tuple[File, ReadOptions, str] | None = None
     """The last file that could not be read, how it was tried, and why not."""
-    before_waves: list[tuple[Survey, str]] = field(default_factory=list)
-    previewed: bool = False
-
-    @property
-    def current(self) -> File | None:
-        return source.file if (source := state.source()) else None
-
-    @property
-    def carried_over(self) -> list[str]:
-        return list(source.notes) if (source := state.source()) else []
 
 
 def files() -> Files:
-    held = state.draft(Files)
-    held.before_waves = st.session_state.setdefault("before-waves", [])
-    return held
+    return state.draft(Files)
 
 
 def open_file(file: File, options: ReadOptions) -> None:
@@ -75,7 +63,6 @@ def open_file(file: File, options: ReadOptions) -> None:
     except ShapleyError as error:
         files().failed = (file, options, str(error))
         return
-    files().before_waves.clear()
     if file.is_sample and not (study.spec.outcome and study.spec.drivers):
         study, notes = Study(analyses=(finished_analysis(survey),)), []
     state.set_source(Source(survey, file, tuple(notes)), study)
@@ -188,13 +175,12 @@ def show_failure() -> None:
     if held.failed is None:
         return
     file, tried, reason = held.failed
-    survey = state.survey()
-    st.error(
-        plain(reason) + (f"\n\nYou are still working on {plain(survey.name)}." if survey else "")
-    )
+    source = state.source()
+    still = f"\n\nYou are still working on {plain(source.survey.name)}." if source else ""
+    st.error(plain(reason) + still)
     with st.container(horizontal=True):
         with st.expander("Try reading it another way"):
-            sheets = survey.sheets if survey and file is held.current else ()
+            sheets = source.survey.sheets if source and file is source.file else ()
             options = read_options("retry", tried, sheets)
         if st.button("Dismiss", type="tertiary"):
             held.failed = None
@@ -205,13 +191,13 @@ def show_failure() -> None:
 
 def reread() -> None:
     """Overrides for the file in use."""
-    held, survey = files(), state.need_survey()
-    if held.before_waves or held.current is None:
-        st.write("To read the first file another way, undo the later waves first.")
+    source = state.need_source()
+    if source.earlier or source.file is None:
+        st.write("To read the first file another way, remove the later waves first.")
         return
     st.caption("These are detected. Set one only if the preview looks wrong.")
-    if options := read_options("reread", survey.read, survey.sheets):
-        _start_on(held.current, options)
+    if options := read_options("reread", source.survey.read, source.survey.sheets):
+        _start_on(source.file, options)
 
 
 def read_options(key: str, now: ReadOptions, sheets: tuple[str, ...]) -> ReadOptions | None:

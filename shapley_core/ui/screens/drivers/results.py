@@ -6,9 +6,7 @@ from shapley_core.analysis.result import Result
 from shapley_core.report.story import details, ranking
 from shapley_core.ui import pages
 from shapley_core.ui.screens.data import grid, screen
-from shapley_core.ui.screens.data.edits import show_refusal
 from shapley_core.ui.screens.drivers import summary
-from shapley_core.ui.screens.drivers.summary import findings as findings
 from shapley_core.ui.session import analysis, state
 from shapley_core.ui.widgets import suggestion
 from shapley_core.ui.widgets.exhibits import show
@@ -34,7 +32,6 @@ def next_step() -> None:
         st.caption("Or drag in an outcome and its drivers. The chart appears here as you go.")
         return
     if spec.stack is None:
-        show_refusal()
         grid.show()
     with st.container(border=True, height=300, vertical_alignment="center"):
         if spec.outcome is None:
