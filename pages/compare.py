@@ -1,33 +1,35 @@
-"""The Compare screen: who differs, and what changed."""
+"""The Compare screen: how each group is doing, who differs, what moved, and why."""
 
 import streamlit as st
 
-from shapley_core.report.story.segments.importance import SegmentStory
-from shapley_core.ui.screens.compare import segments
+from shapley_core.ui.screens.compare import choices, sections
 from shapley_core.ui.session import analysis, state
-from shapley_core.ui.widgets.exhibits import show
+from shapley_core.ui.widgets import filter_bar, focus, rename
 from shapley_core.ui.widgets.refusals import shown_here
 
-result = analysis.need_result()
-left, right = st.columns([2, 5], gap="large")
-with left:
-    segments.choose()
-    segments.floors()
-story = None
-with right, shown_here():
-    if comparison := analysis.comparison(result):
-        with left:
-            segments.waves(comparison)
-        story = SegmentStory(comparison, by_theme=segments.by_theme(comparison))
-        show(story.chart() if len(story.modelled) > 1 else story.table())
-    else:
-        st.info(
-            "Drag in a column to see the shares for each of its groups, side by side. To compare "
-            "with a later wave that is in another file, add that file on the Data screen."
-        )
-if story:
-    if len(story.modelled) > 1:
-        show(story.table())
-    if result.fit.direction.any():
-        segments.performance(result)
-        show(story.scores(state.spec().performance))
+state.need_survey()
+bar = st.container(horizontal=True, vertical_alignment="center")
+if analysis.is_complete(state.spec()):
+    with bar, st.container(width="content"):
+        filter_bar.show()
+with shown_here():
+    analysis.need_result()
+    left, right = st.columns([2, 5], gap="large")
+    with left:
+        choices.column()
+        choices.grouping()
+    # A drop on the picker changes the Spec as it is drawn.
+    result, told = analysis.need_result(), None
+    with bar:
+        focus.selector(result)
+        rename.button(result)
+    with right, shown_here("levels"):
+        found = sections.chapters(result)
+        sections.levels(found)
+        told = found
+    if told:
+        if told.comparison:
+            with left:
+                choices.over_time(told.comparison)
+        sections.details(told)
+    sections.outcomes(result)

@@ -12,7 +12,7 @@ from shapley_core.analysis.actions.scope import place
 from shapley_core.analysis.diagnostics.links import Links
 from shapley_core.analysis.fit import Fit
 from shapley_core.analysis.result import Result
-from shapley_core.analysis.segments.brand_mix import BrandMix
+from shapley_core.analysis.segments.brand_mix import BrandMix, brand_column
 from shapley_core.analysis.segments.gap import Gap, PooledModel
 from shapley_core.analysis.segments.group_shares import GroupShares
 from shapley_core.analysis.segments.grouping import Grouping, grouped
@@ -98,7 +98,8 @@ class Comparison:
         if len(sizes) == 1 and everyone.period:
             shorter = "Cut them into shorter periods." if everyone.period != "day" else remedy
             raise DataError(
-                f"All the dates in “{by}”{where} fall in one period, {quoted(list(sizes))}. {shorter}"
+                f"All the dates in “{by}”{where} fall in one period, {quoted(list(sizes))}. "
+                f"{shorter}"
             )
         if len(sizes) == 1:
             if by in self.overall.spec.filters:
@@ -120,9 +121,15 @@ class Comparison:
     def __repr__(self) -> str:
         return f"<Comparison by {self.segments.by!r}>\n{self.levels}"
 
+    @property
+    def has_brands(self) -> bool:
+        """Whether each wave is a mix of brands."""
+        brand = brand_column(self.overall.base)
+        return brand is not None and brand.name != self.column.name
+
     def _standings(self, grouping: Grouping, focus: int | None) -> Standings:
         mix, wave = None, self.overall.scope.wave
-        if self.waves and self.segments.hold_mix:
+        if self.waves and self.segments.hold_mix and self.has_brands:
             latest = grouping.names.index(wave) if wave in grouping.names else -1
             mix = BrandMix.of(self.overall.base, grouping, latest)
         return Standings(self.overall, grouping, focus, mix)
@@ -178,9 +185,6 @@ class Comparison:
             )
         return self._gaps[first, last]
 
-    def of(self, overall: Result) -> "Comparison":
-        return Comparison(overall, self.segments)
-
     @cached_property
     def _shares(self) -> GroupShares:
         fit, grouping, least = self.overall.fit, self._pooled, self.min_to_model
@@ -190,6 +194,11 @@ class Comparison:
     def fits(self) -> list[Fit | None]:
         """Each group's own model; None where it is too small for one."""
         return [self._shares.fits[at] for at in self._places]
+
+    @property
+    def share_bases(self) -> list[int]:
+        """The people that each group's shares rest on, or would."""
+        return [self._shares.people(at) for at in self._places]
 
     def shares(self, *, by_theme: bool = False) -> Figures:
         focus = None if self.focus is None else self._places[self.focus]

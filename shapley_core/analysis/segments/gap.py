@@ -11,7 +11,6 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 from scipy.special import ndtr
 
 from shapley_core.analysis.base import model_columns, standardise
@@ -87,7 +86,9 @@ class PooledModel:
         return cls(rows, columns[1:], spread[1:], starts, draws, np.concatenate(found))
 
     def means(self, weights: Floats) -> Floats:
-        """[resample, column], among those who answered. `weights` is for every row of the survey."""
+        """[resample, column], among those who answered. The weights are the whole survey's."""
+        from scipy import sparse
+
         weights = weights[self.rows]
         own, counts = np.flatnonzero(weights), self.draws.counts
         values = self.columns[:, own].T

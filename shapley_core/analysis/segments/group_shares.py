@@ -69,6 +69,12 @@ class GroupShares:
             self._fits[group] = found
         return self._fits[group]
 
+    def people(self, group: int) -> int:
+        if fit := self.fit(group):
+            return fit.base.people
+        base = self.whole.base
+        return len(np.unique(base.person[self.grouping.codes[base.rows] == group]))
+
     def _fitted(self, group: int) -> Fit:
         whole = self._whole_for(group)
         rows = self.grouping.codes[whole.base.rows] == group

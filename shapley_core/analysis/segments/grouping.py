@@ -73,7 +73,9 @@ def grouped(base: Base, segments: Segments, within: Flags | None = None) -> Grou
 
 
 def _grouping(base: Base, segments: Segments, inside: Flags) -> Grouping:
-    found = groups_of(base.survey[segments.by], period=segments.period, waves=segments.waves)
+    whole = None if np.array_equal(inside, base.topline.weights > 0) else grouped(base, segments)
+    column, period, waves = base.survey[segments.by], segments.period, segments.waves
+    found = whole.everyone if whole else groups_of(column, period=period, waves=waves)
     if len(found.names) > MAX_GROUPS:
         unit = f"{found.period}s" if found.period else "groups"
         remedy = "Compare by a column such as region, brand or wave"
@@ -82,6 +84,10 @@ def _grouping(base: Base, segments: Segments, inside: Flags) -> Grouping:
             f"{'Cut the dates into longer periods' if found.period else remedy}."
         )
     least, person, own = segments.min_to_show, base.topline.person, found.codes.astype(np.int64)
+    if whole:
+        # The few stay where the whole put them, or the two could be subtracted from each other.
+        homes = np.array([*map(found.names.index, whole.names), -1])
+        own = np.where(whole.codes >= 0, homes[whole.codes], own)
     terms = (*base.roles.drivers, base.roles.outcome)
     answered = np.array([_answered(term, found) & inside for term in terms])
     present, sizes = _people(np.array([inside, answered[-1]]), own, len(found.names), person)
@@ -90,11 +96,14 @@ def _grouping(base: Base, segments: Segments, inside: Flags) -> Grouping:
     places[shown] = np.arange(len(shown))
     codes = np.where(inside, places[own], -1)
     names = [found.names[at] for at in shown]
-    labels = list(names)
     few = _too_few(answered, np.flatnonzero(inside & (codes < 0)), person, least)
     if len(few) and len(shown):
-        codes[few] = smallest = int(sizes[shown].argmin())
-        labels[smallest] += f" (and {counted(len(np.unique(person[few])), 'other')})"
+        codes[few] = sizes[shown].argmin()
+    [added] = _people((places[found.codes] != codes)[None], codes, len(shown), person)
+    labels = [
+        f"{name} (and {counted(count, 'other')})" if count else name
+        for name, count in zip(names, added[:-1].tolist(), strict=True)
+    ]
     people = _people(answered, codes, len(shown), person)
     withheld = np.array([~_may_show(one, least) for one in people]) & (people[:, :-1] > 0)
     left_out = {found.names[at]: int(present[at]) for at in np.flatnonzero(places[:-1] < 0)}

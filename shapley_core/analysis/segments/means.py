@@ -10,7 +10,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import sparse
 from scipy.special import stdtr
 
 from shapley_core.engine.kernels import Flags, Floats, Ints
@@ -158,6 +157,8 @@ class Means:
 def _products(s: Floats, n: Floats, person: Ints, group: Ints, count: int) -> Floats:
     if person[-1] == len(person) - 1:
         return np.array([[np.bincount(group, a * b, count) for b in (s, n)] for a in (s, n)])
+    from scipy import sparse
+
     at = np.tile(person, 2), np.concatenate([group, group + count])
     table = sparse.csr_array((np.concatenate([s, n]), at), shape=(person[-1] + 1, 2 * count))
     return np.asarray((table.T @ table).toarray())

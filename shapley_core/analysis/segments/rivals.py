@@ -12,7 +12,7 @@ from shapley_core.analysis.segments.comparison import Comparison
 from shapley_core.analysis.segments.grouping import grouped
 from shapley_core.analysis.segments.standings import THE_REST
 from shapley_core.analysis.spec import MIN_TO_SHOW, Segments
-from shapley_core.analysis.spec.advice import BEST, REST
+from shapley_core.analysis.spec.advice import BEST, REST, TOP
 from shapley_core.engine.kernels import Flags, Floats, Ints
 
 
@@ -43,7 +43,7 @@ class Rivalry:
             comparison = Comparison(result, segments)
         if comparison.waves or comparison.focus is None:
             return None
-        if focus.benchmark in (BEST, REST):
+        if focus.benchmark in (BEST, REST, TOP):
             return cls(comparison, comparison.focus, None if focus.benchmark == BEST else THE_REST)
         rival = place(comparison.grouping.names, focus.benchmark, focus.column)
         return cls(comparison, comparison.focus, rival)

@@ -24,7 +24,7 @@ class Segments(Record):
     hold_mix: bool = True
     """Over time, keep to the brands that every wave asked about, in the latest wave's mix."""
     pair: tuple[str, str] | None = None
-    """The two groups whose gap the deck explains. None, or a group that is gone: the most telling."""
+    """The groups whose gap the deck explains. None, or a group that is gone: the most telling."""
 
 
 class OutcomeOptions(Record):

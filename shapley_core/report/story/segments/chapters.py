@@ -89,15 +89,14 @@ class Chapters:
     @cached_property
     def outcomes(self) -> OutcomeStory | None:
         spec = self.result.spec
-        wanted = getattr(spec, "other_outcomes", ()) or getattr(spec, "split_outcome", False)
-        return OutcomeStory(self.result) if wanted else None
+        return OutcomeStory(self.result) if spec.other_outcomes or spec.split_outcome else None
 
     @property
-    def _both(self) -> list[GroupStories]:
+    def comparisons(self) -> list[GroupStories]:
         return [one for one in (self.rival_groups, self.groups) if one]
 
     def offers(self) -> Iterator[Offer]:
-        for own in self._both:
+        for own in self.comparisons:
             level = own.level
             always = own.comparison.waves or own.comparison.focus is not None
             yield Offer(
@@ -114,14 +113,14 @@ class Chapters:
                 yield Offer(key, scores.table_name, scores.table, "difference", "extra")
         if self.groups:
             yield from _differences(self.groups)
-        for own in self._both:
+        for own in self.comparisons:
             why = own.why
             place = "story" if asked_pair(own.words) else _if(why)
             yield Offer(why.key, why.name, why.waterfall, "why", place, in_workbook=False)
             yield Offer(f"{why.key}_table", f"{why.name}, by driver", why.table, "why", "extra")
 
     def lines(self) -> Iterator[Line]:
-        for own in self._both:
+        for own in self.comparisons:
             lead = "Over time" if own.comparison.waves else "Who leads"
             yield Line(own.level.key, "level", lead, f"{own.level.headline}.")
         if self.outcomes:
@@ -136,17 +135,17 @@ class Chapters:
             lead = "What moved" if own_groups.comparison.waves else "Who differs"
             text = " ".join(f"{story.headline}." for story in stories)
             yield Line("segments", "difference", lead, text)
-        for own in self._both:
+        for own in self.comparisons:
             if own.why.found:
                 lead = "Why it moved" if own.comparison.waves else "Why the gap"
                 yield Line(own.why.key, "why", lead, f"{own.why.headline}.")
         yield from self._method()
 
     def _method(self) -> Iterator[Line]:
-        if not (self._both or self.outcomes):
+        if not (self.comparisons or self.outcomes):
             return
         tests = []
-        for own in self._both:
+        for own in self.comparisons:
             found, words = own.comparison, own.words
             if found.waves:
                 tests.append(f"each {words.unit} against the one before, and a line through all")
@@ -160,7 +159,7 @@ class Chapters:
             self.comparison and f"A group needs {self.comparison.min_to_model} people for shares.",
         )
         yield Line("comparison", "method", "Comparisons", text)
-        if any(own.why.found or asked_pair(own.words) for own in self._both):
+        if any(own.why.found or asked_pair(own.words) for own in self.comparisons):
             yield Line(
                 "gap",
                 "method",

@@ -8,13 +8,20 @@ from scipy.special import ndtri
 
 from shapley_core.analysis.segments.standings import THE_REST, Figures
 from shapley_core.analysis.uncertainty import ENDS, LEVEL
+from shapley_core.common.words import listed
 from shapley_core.engine.kernels import Flags
 from shapley_core.report.exhibit import Cell, Series, SeriesChart, Table
 from shapley_core.report.story import wording
 from shapley_core.report.story.numbers import BLANK, NEGATIVE, percent
-from shapley_core.report.story.segments.phrases import Phrases, arrow, fitting, some, trend_cell
+from shapley_core.report.story.segments.phrases import (
+    Phrases,
+    arrow,
+    fitting,
+    short,
+    some,
+    trend_cell,
+)
 from shapley_core.report.story.shares import Shares
-from shapley_core.report.story.wording import quote
 
 MAX_SERIES, MAX_BARS = 6, 24
 
@@ -102,7 +109,7 @@ class ImportanceStory:
         return bool(self._flips or self._differing or self._drifting)
 
     def _flip(self, d: int, up: int, down: int) -> str:
-        label, names = quote(self.overall.labels[d]), self.words.names
+        label, names = short(self.overall.labels[d]), self.words.names
         where = "in" if self.comparison.waves else "for"
         return fitting(
             f"{label} works in opposite directions: positive {where} {names[up]}, "
@@ -111,7 +118,7 @@ class ImportanceStory:
 
     def _difference(self, d: int, g: int) -> str:
         found, names = self.figures, self.words.names
-        label, up = quote(self.overall.labels[d]), found.difference[d, g] > 0
+        label, up = short(self.overall.labels[d]), found.difference[d, g] > 0
         now, against = self._texts[d][g], int(found.against[d, g])
         if self.comparison.waves:
             moved = (
@@ -135,7 +142,7 @@ class ImportanceStory:
             d, found = self._drifting[0], self.figures
             sound, step = ~self.words.standings.low_base, f"{abs(found.slope[d]):.1f} points"
             drift = self.words.drift(found, d, self._texts[d], sound, step)
-            return d, f"The importance of {quote(self.overall.labels[d])} has drifted {drift}"
+            return d, f"The importance of {short(self.overall.labels[d])} has drifted {drift}"
         if self._differing:
             return self._differing[0][0], self._difference(*self._differing[0])
         return None
@@ -172,7 +179,6 @@ class ImportanceStory:
         return wording.sentences(
             wording.base_note(words.result),
             wording.held_constant(words.result),
-            f"Importance is everyone’s, not only {self.comparison.within}’s." * bool(words.whose),
             words.marks(found, "shares of its own") * bool(found.significant[shown].any()),
             wording.NEGATIVE_NOTE * bool(self._negative[shown].any()),
             *notes,
@@ -184,13 +190,17 @@ class ImportanceStory:
         words, found, order = self.words, self.figures, self.overall.order
         everyone = [Cell(bar.text.split()[0], bar.value) for bar in self.overall.bars()]
         groups = list(range(len(words.names)))
+        small = [words.names[g] for g in groups if g not in self.modelled]
+        note = f"{BLANK} Too few to model: shares need {self.comparison.min_to_model} people."
+        if len(small) > max(len(self.modelled), 3) and self.modelled:
+            groups = self.modelled
+            note = f"Under the {self.comparison.min_to_model} people that shares need: {listed(small, 5)}."
 
         def row(d: int) -> tuple[Cell, ...]:
             trend = [trend_cell(found.slope[d], 1, bool(found.drifts[d]))] * words.has_trend
             cells = (self._cell(d, g) for g in groups)
             return Cell(self.overall.labels[d]), everyone[d], *cells, *trend
 
-        small = f"{BLANK} Shares need {self.comparison.min_to_model} people."
         table = Table(
             key=f"{self.key}_table",
             name=self.table_name,
@@ -199,19 +209,16 @@ class ImportanceStory:
             footnote=self._footnote(
                 order,
                 groups,
-                small * (len(self.modelled) < len(groups)),
-                words.low_bases(words.standings.low_base.any()),
+                note * bool(small),
+                words.low_bases(words.standings.low_base[groups].any()),
             ),
             how_to_read="Each group has the same analysis, and its shares add up to 100%. Only "
             "a marked figure differs by more than chance would explain.",
             columns=(self.noun.capitalize(), "All"),
             rows=(),
         )
-        bases = [
-            fit.base.people if fit else group.people
-            for fit, group in zip(self.comparison.fits, self.comparison.groups, strict=True)
-        ]
-        return words.filled(table, map(row, order), [words.result.people, *bases])
+        bases = [words.result.people, *np.take(self.comparison.share_bases, groups)]
+        return words.filled(table, map(row, order), bases, groups)
 
     def _shown(self) -> tuple[list[int], list[int]]:
         """Where there is no room for all: the focus, and the drivers and groups that differ."""
@@ -270,15 +277,3 @@ class ImportanceStory:
             ),
             bounds=(0, 100),
         )
-
-
-class SegmentStory:
-    def __init__(self, comparison, *, by_theme=False):  # type: ignore[no-untyped-def]
-        self.key, words = "segment_themes" if by_theme else "segments", Phrases(comparison)
-        from shapley_core.report.story.segments.scores import ScoreStory
-
-        own = ImportanceStory(words, self.key, by_theme=by_theme)
-        scores = ScoreStory(words, self.key, by_theme=by_theme)
-        self.names = [own.chart_name, own.table_name, scores.table_name]
-        self.modelled, self.groups, self.chart = own.modelled, comparison.groups, own.chart
-        self.table, self.scores = own.table, lambda _: scores.table()

@@ -60,9 +60,8 @@ class LevelStory:
     def _by_group(self, what: str) -> str:
         tests, names, texts = self.standings.level, self.words.names, self._texts
         if not self.differing:
-            return fitting(
-                f"{what} differs {self.words.by_words} by no more than chance{self._within_chance()}"
-            )
+            by = self.words.by_words
+            return fitting(f"{what} differs {by} by no more than chance{self._within_chance()}")
         order = descending(tests.value[0])
         top, bottom = (f"{names[g]} ({texts[g]})" for g in (order[0], order[-1]))
         if len(names) == 2:
@@ -172,6 +171,7 @@ class LevelStory:
             tuple(None if np.isnan(one.low) else (one.low, one.high) for one in levels) * own,
             tuple(map(bool, marks)),
             focus=own and bool(self.words.comparison.within),
+            faint=not own,
         )
 
     def _lines(self) -> SeriesChart:

@@ -11,9 +11,8 @@ from shapley_core.report.exhibit import Cell, Series, SeriesChart, Table
 from shapley_core.report.story import wording
 from shapley_core.report.story.numbers import NEGATIVE, cell, percent
 from shapley_core.report.story.segments.importance import MAX_BARS, MAX_SERIES
-from shapley_core.report.story.segments.phrases import arrow, fitting
+from shapley_core.report.story.segments.phrases import arrow, fitting, short, weighting
 from shapley_core.report.story.shares import Shares
-from shapley_core.report.story.wording import quote
 
 CHART, TABLE = ("outcomes", "Several outcomes"), ("outcomes_table", "Shares by outcome")
 
@@ -70,7 +69,7 @@ class OutcomeStory:
         if np.isnan(self._column("p_value")).all():
             return f"Shares for {len(names)} outcomes, with no test of the differences"
         if not self._differing:
-            both = f"{quote(names[0])} and {quote(names[1])}"
+            both = f"{short(names[0])} and {short(names[1])}"
             return fitting(
                 *[f"The same drivers matter for {both}, within chance"] * (len(names) == 2),
                 "No driver’s importance differs between these outcomes by more than chance",
@@ -80,9 +79,9 @@ class OutcomeStory:
         if self._column("difference")[o, d] < 0:
             more, less = less, more
         high, low = (self._cells[at][d].text.split()[0] for at in (more, less))
-        lead = f"{quote(self.overall.labels[d])} matters more for {quote(names[more])}"
+        lead = f"{short(self.overall.labels[d])} matters more for {short(names[more])}"
         return fitting(
-            f"{lead} ({high}) than for {quote(names[less])} ({low})",
+            f"{lead} ({high}) than for {short(names[less])} ({low})",
             f"{lead}: {high} against {low}",
         )
 
@@ -91,12 +90,12 @@ class OutcomeStory:
         people = sorted({one.people for one in found.results})
         size = " to ".join(dict.fromkeys(f"{n:,}" for n in (people[0], people[-1])))
         than = dict.fromkeys(
-            quote(found.names[found.against[o] or 0]) for o, _ in sorted(self._differing)
+            short(found.names[found.against[o] or 0]) for o, _ in sorted(self._differing)
         )
         parts = [
             f"{size} respondents",
-            *wording.scope(self.result.base),
-            "weighted" if self.result.spec.weight else "unweighted",
+            *wording.scope(self.result, self.result.base),
+            weighting(self.result),
         ]
         return wording.sentences(
             f"Base: {'; '.join(parts)}.",

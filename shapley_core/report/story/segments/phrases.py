@@ -18,17 +18,21 @@ from shapley_core.report.story.numbers import cell
 from shapley_core.report.story.wording import quote
 
 LOW = "*"
-HEADLINE = 110
-"""The characters that fit two lines."""
+_NAME = 50
 _SHORT = 36
 _FEW_COLUMNS = 10
 """A table with more groups than this, and no more drivers, has a row for each group."""
 
 
 def fitting(*headlines: str) -> str:
-    """The first that fits, or else the last."""
-    found = next((text for text in headlines if len(text) <= HEADLINE), headlines[-1])
+    """The first that fits two lines. It may open with "the outcome"."""
+    found = wording.fitted(*headlines)
     return found[0].upper() + found[1:] if found.startswith("the ") else found
+
+
+def short(label: str) -> str:
+    """A driver in a headline that also names groups and figures."""
+    return wording.named(label, _NAME)
 
 
 def arrow(significant: object, difference: float) -> str:
@@ -45,6 +49,10 @@ def some(labels: Sequence[str], count: int, noun: str) -> str:
     return (
         names if len(labels) <= 3 and len(names) <= 60 else f"{len(labels)} of the {count} {noun}s"
     )
+
+
+def weighting(result: Result) -> str:
+    return wording.capping(result.base) or ("weighted" if result.spec.weight else "unweighted")
 
 
 def level_name(result: Result) -> str:
@@ -140,7 +148,11 @@ class Phrases:
         elif found.focus is None or (figures.against == THE_REST).all():
             than = "the rest"
         else:
-            than = f"{self.names[found.focus]} (and it, than the rest)"
+            own = self.names[found.focus]
+            mine = f" {own} is set against the rest." * bool(
+                figures.significant[:, found.focus].any()
+            )
+            return f"▲▼ Higher or lower than {own}, beyond chance.{mine}"
         return f"▲▼ Higher or lower than {than}, beyond chance."
 
     def low_bases(self, any_low: object) -> str:
@@ -185,28 +197,33 @@ class Phrases:
         people = self.standings.topline.people_in(~np.isnan(self.result.outcome_values))
         parts = [
             f"{people:,} respondents{self.whose}{f' in {found.wave}' if found.wave else ''}",
-            *self.result.base.survey.filter_words(spec.labels).values(),
+            *wording.filters(self.result),
             *["without straight-liners"] * spec.drop_straightliners,
-            "weighted" if spec.weight else "unweighted",
+            weighting(self.result),
         ]
         base = f"Outcome: {quote(wording.outcome(self.result))}. Base: {'; '.join(parts)}."
         return wording.sentences(base, *notes, self.mix(), self.left_out())
 
     def filled(
-        self, table: Table, rows: Iterable[tuple[Cell, ...]], bases: Sequence[float]
+        self,
+        table: Table,
+        rows: Iterable[tuple[Cell, ...]],
+        bases: Sequence[float],
+        groups: Sequence[int],
     ) -> Table:
         """`table.columns` has the rows' heading, and "All" if wanted. Each row is a label, any
-        figure for all, one for each group and, for several waves, its trend."""
+        figure for all, one for each of `groups` and, for several waves, its trend."""
         trend = [f"Trend, a {self.unit}"] * self.has_trend
-        heads, body = [*table.columns[1:], *self.marked_names, *trend], list(rows)
+        names, body = [self.marked_names[g] for g in groups], list(rows)
+        heads = [*table.columns[1:], *names, *trend]
         base = (
             Cell("Base (people)"),
             *(cell(n, ",.0f") for n in bases),
             *(Cell("") for _ in trend),
         )
-        if (focus := self.comparison.focus) is not None:
+        if (focus := self.comparison.focus) is not None and focus in groups:
             table = replace(table, focus=self.marked_names[focus])
-        if not len(body) <= _FEW_COLUMNS < len(self.names):
+        if not len(body) <= _FEW_COLUMNS < len(names):
             return replace(
                 table, columns=(table.columns[0], *heads), rows=(*body, base), base_rows=1
             )
@@ -233,7 +250,8 @@ class Phrases:
         first, last = known[[0, -1]]
         if (values[last] - values[first]) * slope <= 0 or texts[first] == texts[last]:
             return f"{way} by about {step.lstrip('+−')} a {self.unit}"
-        return f"{way} from {texts[first]} in {self.names[first]} to {texts[last]} in {self.names[last]}"
+        start, end = (f"{texts[at]} in {self.names[at]}" for at in (first, last))
+        return f"{way} from {start} to {end}"
 
     def drifts(self, figures: Figures, low: Flags) -> Flags:
         """The drifts that rest on two sound bases or more."""

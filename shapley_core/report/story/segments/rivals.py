@@ -11,9 +11,8 @@ from shapley_core.analysis.segments.rivals import Rivalry
 from shapley_core.analysis.segments.standings import THE_REST
 from shapley_core.report.exhibit import Rivals, Standing
 from shapley_core.report.story.numbers import BLANK, NEGATIVE
-from shapley_core.report.story.segments.phrases import LOW, Phrases, fitting
+from shapley_core.report.story.segments.phrases import LOW, Phrases, fitting, short
 from shapley_core.report.story.segments.scores import TURNED, score_units
-from shapley_core.report.story.wording import quote
 
 KEY, NAME = "rivals", "Against the rivals"
 MAX_ROWS = 12
@@ -62,14 +61,15 @@ class RivalStory:
         lags, leads = (self._real[self._real["lead"] * way > 0] for way in (-1, 1))
         if self._real.empty:
             aside = ", low bases aside" * bool(self._scored["significant"].any())
-            return f"{self.focus} is level with {self._benchmark} on every driver, within chance{aside}"
+            level = f"{self.focus} is level with {self._benchmark} on every driver"
+            return f"{level}, within chance{aside}"
         own, verb = (leads, "leads") if lags.empty else (lags, "trails")
         top = own.iloc[0]
         rival = top["rival"] if self.rivalry.benchmark is None else self._benchmark
         scores = f"{self.units.text(top['focus'])} against {self.units.text(top['benchmark'])}"
-        main = f"{self.focus} {verb} {rival} on {quote(top['label'])}, {scores}"
+        main = f"{self.focus} {verb} {rival} on {short(top['label'])}, {scores}"
         if not lags.empty and not leads.empty:
-            return fitting(f"{main}, and leads on {quote(leads['label'].iloc[0])}", main)
+            return fitting(f"{main}, and leads on {short(leads['label'].iloc[0])}", main)
         if len(own) > 1:
             count = f"{len(own)} of {len(self._scored)} drivers"
             return fitting(f"{main}, and {verb} on {count} in all", main)

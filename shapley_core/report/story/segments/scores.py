@@ -15,11 +15,11 @@ from shapley_core.report.story.segments.phrases import (
     Phrases,
     arrow,
     fitting,
+    short,
     some,
     trend_cell,
 )
 from shapley_core.report.story.shares import Shares
-from shapley_core.report.story.wording import quote
 
 MAX_LINES = 5
 TURNED = f"{NEGATIVE} Turned round, so that higher is better."
@@ -95,7 +95,7 @@ class ScoreStory:
         if self._lead is None:
             return self._nothing()
         q, g = self._lead
-        label, texts = quote(self.overall.labels[q]), self._texts(q)
+        label, texts = short(self.overall.labels[q]), self._texts(q)
         if g is None:
             step = self.units.change(float(found.slope[q]))
             drift = words.drift(found, q, texts, ~self._low[q], step)
@@ -160,17 +160,17 @@ class ScoreStory:
         waves, everyone = words.comparison.waves, self.standings.everyone(by_theme=self.by_theme)
         low, high = np.fmin.reduce(found.value, None), np.fmax.reduce(found.value, None)
 
-        def score(value: float, text: str, *, shaded: bool = True) -> Cell:
+        def score(value: float, text: str, low_base: bool, *, shaded: bool = True) -> Cell:
             if np.isnan(value):
                 return Cell(BLANK)
             heat = float((value - low) / (high - low or 1)) if shaded else None
-            return Cell(text, float(units.value(value)), heat, text.endswith(("▲", "▼")))
+            return Cell(text, float(units.value(value)), heat, text.endswith(("▲", "▼")), low_base)
 
         def row(q: int) -> tuple[Cell, ...]:
             texts = self._marked(q, starred=self._low[q] & ~self.standings.low_base)
-            cells = list(map(score, found.value[q], texts))
+            cells = list(map(score, found.value[q], texts, self._low[q].tolist()))
             if not waves:
-                cells.insert(0, score(everyone[q], units.text(everyone[q]), shaded=False))
+                cells.insert(0, score(everyone[q], units.text(everyone[q]), False, shaded=False))
             if words.has_trend:
                 step = units.value(found.slope[q]) - units.low
                 cells.append(trend_cell(step, units.decimals or 1, bool(found.drifts[q])))
@@ -189,7 +189,7 @@ class ScoreStory:
             rows=(),
         )
         bases = [*[total] * (not waves), *(level.n for level in self.standings.levels)]
-        return words.filled(table, map(row, self._order), bases)
+        return words.filled(table, map(row, self._order), bases, range(len(words.names)))
 
     def chart(self) -> SeriesChart:
         """Over time. Those that moved come first, and then the most important."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import comb
 
 import numpy as np
 
@@ -10,16 +11,24 @@ from shapley_core.analysis.actions.scope import LOW_BASE
 from shapley_core.analysis.segments.gap import Gap, Part
 from shapley_core.analysis.segments.rivals import Rivalry
 from shapley_core.analysis.segments.standings import THE_REST
+from shapley_core.analysis.uncertainty import LEVEL
 from shapley_core.common.words import listed
 from shapley_core.report.exhibit import Bar, Cell, Table, Tone, Waterfall
-from shapley_core.report.story import wording
 from shapley_core.report.story.numbers import cell
 from shapley_core.report.story.segments.levels import LevelStory
-from shapley_core.report.story.segments.phrases import Phrases, fitting, level_axis, level_name
+from shapley_core.report.story.segments.phrases import (
+    Phrases,
+    fitting,
+    level_axis,
+    level_name,
+    short,
+)
 from shapley_core.report.story.shares import Shares
 from shapley_core.report.story.wording import quote
 
 MAX_PARTS = 8
+_MOST = 0.6
+"""A driver with this much of a gap is named alone."""
 _MIX, _UNEXPLAINED = -2, -1
 
 
@@ -80,27 +89,43 @@ class WhyStory:
         first, last = self.pair
         return self.words.other(first, last), self.words.names[last]
 
-    @property
+    @cached_property
     def is_real(self) -> bool:
-        """The widest of many gaps is wide by chance, so a pair that the user did not choose also
-        needs the level's own tests to have found something."""
-        chosen = asked_pair(self.words) or self.levels.found
-        return bool(chosen) and self.gap.significant
+        """The widest of many gaps is wide by chance. So a pair that the user did not choose must
+        pass a test that allows for the choice."""
+        standings, (first, last) = self.levels.standings, self.pair
+        count, places = len(self.words.names), np.arange(len(self.words.names) + 1)
+        if (
+            last == self.words.comparison.focus
+            and not self.words.comparison.waves
+            and not self._asked
+        ):
+            return bool(standings.level.significant[0, last if first == THE_REST else first])
+        p_value = standings.level_means.difference(places == last, places == first).p_value[0]
+        if self._asked:
+            return bool(p_value < LEVEL)
+        choices = 1 if self.words.comparison.waves else comb(count, 2)
+        return self.levels.found and bool(p_value * choices < LEVEL)
+
+    @property
+    def _asked(self) -> bool:
+        return asked_pair(self.words) is not None
 
     @property
     def _is_low(self) -> bool:
-        return min(self.gap.start.n, self.gap.end.n) < LOW_BASE
+        people = [level.n for level in self.levels.standings.levels]
+        first, last = self.pair
+        other = sum(people) - people[last] if first == THE_REST else people[first]
+        return min(people[last], other) < LOW_BASE
 
     @property
     def found(self) -> bool:
-        """The level's tests come first, as they cost far less."""
-        return (
-            bool(asked_pair(self.words) or self.levels.found) and self.is_real and not self._is_low
-        )
+        """Known without the regression."""
+        return self.is_real and not self._is_low
 
     @cached_property
     def _steps(self) -> list[_Step]:
-        """The drivers or themes that can be told from zero, largest in the gap's direction first."""
+        """The drivers or themes that can be told from zero, those that make the gap first."""
         gap, roles = self.gap, self.result.roles
         table = gap.themes if roles.themes else gap.table
         labels = (Shares.of_themes if roles.themes else Shares.of)(self.result).labels
@@ -121,10 +146,16 @@ class WhyStory:
         return self._size(value) + " points" * (self.metric.unit != "units")
 
     def _account(self, value: float) -> str:
-        whole = round(abs(value), self.metric.decimals) >= round(
-            abs(self.gap.total), self.metric.decimals
-        )
-        return "all of it" if whole else self._size(value)
+        part, whole = np.abs([value, self.gap.total]).round(self.metric.decimals)
+        return "all of it" if part >= whole else self._size(value)
+
+    def _credit(self, steps: list[_Step]) -> Iterator[str]:
+        labels = listed(short(step.label) for step in steps)
+        amount = self._account(sum(step.part.value for step in steps))
+        ways = {np.sign(self.gap.changes[step.drivers].sum()) for step in steps}
+        if ways in ({1}, {-1}):
+            yield f"{'higher' if 1 in ways else 'lower'} scores for {labels} account for {amount}"
+        yield f"{labels} account{'s' * (len(steps) == 1)} for {amount}"
 
     def _reasons(self) -> Iterator[str]:
         """Longest first."""
@@ -135,18 +166,9 @@ class WhyStory:
             yield f"the mix of {self._held} accounts for {self._account(mix.value)}"
             yield f"the mix accounts for {self._account(mix.value)}"
         elif named:
-            for count in (2, 1) if abs(named[0].part.value) < 0.6 * abs(gap.total) else (1,):
-                own = named[:count]
-                labels = listed(quote(step.label) for step in own)
-                amount = self._account(sum(step.part.value for step in own))
-                changes = np.sign(gap.changes[[d for step in own for d in step.drivers]])
-                if len(own) == 1:
-                    mean = np.sign(gap.changes[own[0].drivers].sum())
-                    how = {1: "higher scores for", -1: "lower scores for"}.get(mean, "answers on")
-                    yield f"{how} {labels} account for {amount}"
-                elif abs(changes.sum()) == len(changes):
-                    yield f"{'higher' if changes[0] > 0 else 'lower'} scores for {labels} account for {amount}"
-                yield f"{labels} account{'s' * (len(own) == 1)} for {amount}"
+            if len(named) > 1 and abs(named[0].part.value) < _MOST * abs(gap.total):
+                yield from self._credit(named[:2])
+            yield from self._credit(named[:1])
         elif drivers.is_clear and drivers.value * way > 0:
             yield f"the drivers together account for {self._account(drivers.value)}"
         elif not np.isnan(drivers.low):
@@ -184,6 +206,8 @@ class WhyStory:
         left = self.gap.together([_UNEXPLAINED])
         if self._is_low:
             return f"Low base: one of the two has under {LOW_BASE} people."
+        if self.gap.significant and not self.is_real:
+            return "It is the widest of several gaps, and one as wide often comes by chance."
         if self.is_real and left.is_clear and left.value / self.gap.total > 0.5:
             return f"These drivers leave {self._points(left.value)} of it unexplained."
         return ""
@@ -219,9 +243,10 @@ class WhyStory:
 
     def waterfall(self) -> Waterfall:
         gap, decimals, steps = self.gap, self.metric.decimals, list(self._bars())
+        found = self.words.comparison
         start, end = (
             Bar(name[0].upper() + name[1:] if at == THE_REST else name, level.value,
-                self.metric.text(level.value), "total")
+                self.metric.text(level.value), "focus" if found.within or at == found.focus else "total")
             for name, level, at in zip(self._names, (gap.start, gap.end), self.pair, strict=True)
         )  # fmt: skip
         shown = np.round([start.value, *(step.value for step in steps), -end.value], decimals)
@@ -270,10 +295,8 @@ class WhyStory:
             headline=self.headline,
             caution=self._caution(),
             footnote=self._footnote(f"Parts are in {self.metric.unit}. Bold: clearly not zero."),
-            how_to_read=wording.sentences(
-                "Each driver’s part of the difference between the two levels, with its 95% interval.",
-                "The change is in its mean, on the question’s own scale.",
-            ),
+            how_to_read="Each driver’s part of the difference between the two levels, with its 95% "
+            "interval. The change is in its mean, on the question’s own scale.",
             columns=("Driver", "Change in mean", "Part of the gap", "Low (95%)", "High (95%)"),
             rows=tuple(rows),
             together=((3, 4),),
