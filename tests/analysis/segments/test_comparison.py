@@ -6,18 +6,9 @@ from statsmodels.stats.multitest import multipletests
 import shapley_core as sc
 from benchmarks import synthetic, validation
 from benchmarks.synthetic import names
-from shapley_core.analysis.uncertainty import false_discovery
-from shapley_core.report.story.segments.importance import SegmentStory
+from shapley_core.analysis.segments.means import adjusted
 from tests import brute_force
-
-
-def survey(**sizes):
-    table = synthetic.ratings(np.random.default_rng(0), sum(sizes.values()), 4)
-    return table.assign(team=np.repeat(list(sizes), list(sizes.values())))
-
-
-def compare(table, by="team", **options):
-    return sc.compare(table, by=by, outcome="y", drivers=names(4), resamples=100, **options)
+from tests.analysis.segments.surveys import compare, survey
 
 
 def test_each_segment_has_the_shares_of_its_own_rows():
@@ -32,7 +23,9 @@ def test_every_segment_takes_the_method_of_the_whole():
     table = survey(North=200, South=200)
     table.loc[:159, "x1"] = np.nan
     table.loc[390:, "x1"] = np.nan
-    assert [(g.base.missing, g.base.n) for g in compare(table).groups] == [("em", 200)] * 2
+    assert [
+        (fit.base.missing, fit.base.n) for fit in compare(table, routed={"x1": False}).fits
+    ] == [("em", 200)] * 2
 
 
 def test_a_small_group_borrows_the_overall_shares_and_keeps_its_own_scores():
@@ -44,18 +37,6 @@ def test_a_small_group_borrows_the_overall_shares_and_keeps_its_own_scores():
     assert tiny["p_value"].isna().all()
     assert tiny.at["x1", "performance"] == pytest.approx((table["x1"][-12:].mean() - 1) / 0.09)
     assert compare(table, min_to_model=12).table["modelled"].all()
-
-
-def test_a_tiny_group_is_hidden_and_cannot_be_had_by_subtraction():
-    table = survey(North=150, South=120, West=60, Board=3)
-    comparison = compare(table)
-    assert "Board" not in comparison.table.index.get_level_values("segment")
-    assert comparison.scores("mean").isna().all().to_dict() == {
-        "North": False,
-        "South": False,
-        "West": True,
-    }
-    assert compare(table, min_to_show=3).scores("mean").notna().all().all()
 
 
 def test_dates_are_cut_into_periods_and_tested_against_the_one_before():
@@ -72,7 +53,7 @@ def test_dates_are_cut_into_periods_and_tested_against_the_one_before():
 
 def test_false_discovery_matches_statsmodels():
     p_values = np.random.default_rng(1).random(40) ** 3
-    found = false_discovery(np.append(p_values, np.nan))
+    found = adjusted(np.append(p_values, np.nan))
     assert found[:-1] == pytest.approx(multipletests(p_values, method="fdr_bh")[1])
     assert np.isnan(found[-1])
 
@@ -132,60 +113,11 @@ def test_months_asked_for_as_waves_keep_the_calendars_order_in_shuffled_rows():
     assert [group.name for group in groups] == ["1", "3", "6", "12"]
 
 
-def test_the_footnote_says_who_is_in_no_group():
-    table = survey(North=150, South=140, Refused=60)
-    footnote = SegmentStory(compare(table)).table().footnote
-    assert "In no group: people with “Refused” or no answer for “team”." in footnote
-    assert "In no group" not in SegmentStory(compare(table[:290])).table().footnote
-
-
 def test_the_alphabet_never_orders_waves():
     table = survey(Launch=60, Dip=60, Boom=60).rename(columns={"team": "Period"})
     assert not compare(table, "Period").waves
     forced = compare(table, "Period", waves=True)
     assert [group.name for group in forced.groups] == ["Launch", "Dip", "Boom"]
-
-
-def test_one_persons_answer_to_an_item_cannot_be_had_by_subtraction():
-    table = survey(North=150, South=140, Board=3, Legal=3)
-    table.loc[291:, "x1"] = np.nan
-    scores = compare(table, missing="em").scores("mean")
-    assert scores["South"].isna().tolist() == [True, False, False, False]
-    assert scores["North"].notna().all()
-
-
-@pytest.mark.parametrize("no_answer", [None, "Prefer not to say"])
-@pytest.mark.parametrize(("people", "withheld"), [(1, ["South"]), (5, [])])
-def test_people_in_no_group_cannot_be_had_by_subtraction(no_answer, people, withheld):
-    table = survey(North=150, South=140)
-    table.loc[: people - 1, "team"] = no_answer
-    scores = compare(table).scores("mean")
-    assert list(scores.columns[scores.isna().all()]) == withheld
-
-
-def test_a_segments_own_advice_follows_its_own_clear_direction():
-    table = survey(North=900, South=300)
-    table.loc[900:, "x1"] = 11 - table["x1"]
-    found = compare(table)
-    ends = [found.priorities(group, "mean").at["x1", "direction"] for group in found.groups]
-    assert ends == [1, -1]
-    side_by_side = 100 * (table["x1"][900:].mean() - 1) / 9
-    assert found.scores("mean").at["x1", "South"] == pytest.approx(side_by_side)
-
-
-def test_a_wave_too_small_to_model_is_passed_over_and_the_footnote_says_so():
-    table = survey(Q1=400, Q2=20, Q3=400)
-    table.loc[420:, "y"] += 3 * table["x4"]
-    assert "the last wave with shares of its own" in SegmentStory(compare(table)).table().footnote
-
-
-@pytest.mark.parametrize("missing", ["listwise", "em"])
-def test_a_wave_that_skipped_a_question_is_named(missing):
-    table = survey(North=150, South=140, West=100)
-    table.loc[290:, "x4"] = np.nan
-    [note] = compare(table, missing=missing).notes
-    assert "West" in note
-    assert "“x4”" in note
 
 
 def test_a_driver_or_a_tiny_filter_is_refused():
@@ -194,3 +126,109 @@ def test_a_driver_or_a_tiny_filter_is_refused():
         compare(table, "x1")
     with pytest.raises(sc.ShapleyError, match="fewer than 5 people"):
         sc.analyze(table, outcome="y", drivers=["x1"], filters={"team": ["Board"]})
+
+
+def test_each_group_has_its_own_direction():
+    table = survey(North=900, South=300, Tiny=10)
+    table.loc[900:, "x1"] = 11 - table["x1"]
+    found = compare(table).table.xs("x1", level="driver")
+    assert found["direction"].tolist() == [1, -1, 0]
+    on_one_scale = 100 * (table["x1"][900:1200].mean() - 1) / 9
+    assert found.at["South", "performance"] == pytest.approx(on_one_scale)
+
+
+@pytest.mark.parametrize("missing", ["listwise", "em"])
+def test_a_wave_has_no_share_or_score_for_a_question_that_it_never_asked(missing):
+    table = survey(**{"Wave 1": 150, "Wave 2": 140, "Wave 3": 100})
+    table.loc[:149, "x4"] = np.nan
+    found = compare(table, missing=missing, accept_proposals=True)
+    first = found.table.loc["Wave 1"]
+    assert first.loc["x4", ["share", "performance"]].isna().all()
+    expected = brute_force.shapley(table[:150].assign(w=1.0), "y", names(3), "w")
+    assert first["share"][:3].tolist() == pytest.approx(100 * expected / expected.sum())
+    assert found.table.loc["Wave 2", "p_value"].isna().all()
+    assert found.table.loc["Wave 3", "p_value"].notna().all()
+    assert found.table.loc["Wave 2", "score_p_value"].isna().tolist() == [False] * 3 + [True]
+    assert np.isnan(found.gap("Wave 1", "Wave 3").table.at["x4", "contribution"])
+    [note] = found.notes
+    assert "Wave 1" in note
+    assert "“x4”" in note
+
+
+def test_a_tick_box_that_is_empty_throughout_a_wave_was_not_asked():
+    table = survey(**{"Wave 1": 200, "Wave 2": 200})
+    table["x4"] = np.where((table["x4"] > 5) & (table.index >= 200), "Selected", None)
+    found = compare(table, accept_proposals=True).table.xs("x4", level="driver")
+    assert found["share"].isna().tolist() == found["performance"].isna().tolist() == [True, False]
+    assert not found["score_significant"].any()
+
+
+def test_a_share_that_slides_a_little_each_wave_has_a_trend():
+    rng = np.random.default_rng(2)
+    effects = [(first, 0.35, 0.3, 0.25) for first in np.linspace(0.45, 0.12, 6)]
+    waves = [synthetic.linear(rng, 300, one).assign(wave=i) for i, one in enumerate(effects)]
+    found = compare(pd.concat(waves), "wave")
+    shares = found.table.xs("x1", level="driver")
+    assert not shares["significant"].any()
+    assert found.trends.at["x1", "share_significant"]
+    assert found.trends.at["x1", "share_slope"] == pytest.approx(
+        np.polyfit(range(6), shares["share"], 1)[0]
+    )
+    assert not found.trends["score_significant"].any()
+    assert compare(pd.concat(waves), "wave", waves=False).trends.empty
+
+
+def test_levels_scores_and_gaps_wait_for_no_groups_fit(monkeypatch):
+    found = compare(survey(North=150, South=140))
+    monkeypatch.delattr(type(found.overall.fit), "group")
+    assert found.levels["value"].notna().all()
+    assert found.scores().notna().all(axis=None)
+    assert found.gap("North", "South").table["low"].notna().all()
+    with pytest.raises(AttributeError):
+        found.shares()
+
+
+def test_another_presentation_reuses_the_groups_fits():
+    first = compare(survey(North=150, South=140, West=100))
+    spec = first.overall.spec.with_(
+        labels={"x1": "Staff"}, focus={"column": "team", "group": "West"}
+    )
+    second = type(first)(
+        sc.Result(first.overall.fit, spec), first.segments.with_(pair=("North", "West"))
+    )
+    assert all(a is b for a, b in zip(first.fits, second.fits, strict=True))
+    shares = second.table["share"]
+    assert second.table.loc["North", "difference"].tolist() == pytest.approx(
+        (shares["North"] - shares["West"]).tolist()
+    )
+
+
+@pytest.mark.parametrize(
+    ("column", "options", "cause"),
+    [
+        (
+            pd.date_range("2026-01-05", periods=200, freq="h"),
+            {"period": "quarter"},
+            "fall in one period, “Q1 2026”",
+        ),
+        (["North"] * 200, {}, "is in one group of “team”, “North”"),
+        (["North"] * 197 + ["South"] * 3, {}, "fewer than two of 5 or more"),
+        (["North", "South"] * 100, {"filters": {"team": ["North"]}}, "Widen the filter"),
+        (
+            pd.date_range("2020-01-01", periods=200, freq="7D"),
+            {"period": "week"},
+            "200 weeks.*longer periods",
+        ),
+    ],
+)
+def test_a_refusal_says_its_real_cause(column, options, cause):
+    with pytest.raises(sc.ShapleyError, match=cause):
+        compare(survey(All=200).assign(team=column), **options)
+
+
+def test_a_group_that_never_answered_the_outcome_is_named():
+    table = survey(North=150, South=140, West=100)
+    table.loc[290:, "y"] = np.nan
+    assert compare(table).notes == ["West is left out: too few there answered “y”."]
+    with pytest.raises(sc.ShapleyError, match="Too few in “West” answered “y”"):
+        compare(table[150:])

@@ -191,10 +191,11 @@ class ImportanceStory:
         everyone = [Cell(bar.text.split()[0], bar.value) for bar in self.overall.bars()]
         groups = list(range(len(words.names)))
         small = [words.names[g] for g in groups if g not in self.modelled]
-        note = f"{BLANK} Too few to model: shares need {self.comparison.min_to_model} people."
+        least = self.comparison.min_to_model
+        note = f"{BLANK} Too few to model: shares need {least} people."
         if len(small) > max(len(self.modelled), 3) and self.modelled:
             groups = self.modelled
-            note = f"Under the {self.comparison.min_to_model} people that shares need: {listed(small, 5)}."
+            note = f"Under the {least} people that shares need: {listed(small, 5)}."
 
         def row(d: int) -> tuple[Cell, ...]:
             trend = [trend_cell(found.slope[d], 1, bool(found.drifts[d]))] * words.has_trend

@@ -8,6 +8,7 @@ from math import comb
 import numpy as np
 
 from shapley_core.analysis.actions.scope import LOW_BASE
+from shapley_core.analysis.level import Level
 from shapley_core.analysis.segments.gap import Gap, Part
 from shapley_core.analysis.segments.rivals import Rivalry
 from shapley_core.analysis.segments.standings import THE_REST
@@ -244,11 +245,13 @@ class WhyStory:
     def waterfall(self) -> Waterfall:
         gap, decimals, steps = self.gap, self.metric.decimals, list(self._bars())
         found = self.words.comparison
-        start, end = (
-            Bar(name[0].upper() + name[1:] if at == THE_REST else name, level.value,
-                self.metric.text(level.value), "focus" if found.within or at == found.focus else "total")
-            for name, level, at in zip(self._names, (gap.start, gap.end), self.pair, strict=True)
-        )  # fmt: skip
+
+        def total(name: str, level: Level, at: int) -> Bar:
+            tone: Tone = "focus" if found.within or at == found.focus else "total"
+            label = "The rest" if name == "the rest" else name
+            return Bar(label, level.value, self.metric.text(level.value), tone)
+
+        start, end = map(total, self._names, (gap.start, gap.end), self.pair)
         shown = np.round([start.value, *(step.value for step in steps), -end.value], decimals)
         return Waterfall(
             key=self.key,

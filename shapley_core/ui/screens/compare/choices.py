@@ -129,7 +129,7 @@ def outcomes(result: Result) -> None:
     spec = result.spec
 
     def change(choice: Choice) -> None:
-        names = choice.held("also")
+        names = choice.columns.get("also", ())
         if len(names) > MAX_OTHER_OUTCOMES:
             raise ChoiceError(f"Up to {MAX_OTHER_OUTCOMES} other outcomes fit side by side.")
         state.update(other_outcomes=names)
