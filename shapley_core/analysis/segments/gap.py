@@ -76,7 +76,10 @@ class PooledModel:
         method = estimator(base.missing, np.ascontiguousarray(design), weights / weights.mean())
 
         def solved(covariances: Floats) -> Floats:
-            return regression.coefficients(given(covariances, len(indicators)))
+            """What never varies within a group, as Brand among brands, has no coefficient."""
+            within = given(covariances, len(indicators))
+            varies = np.diagonal(within, axis1=1, axis2=2)[:, :-1] > 1e-9
+            return np.asarray(regression.coefficients(within) * varies)
 
         found = [solved(method.covariance[None])]
         if len(draws.counts):
@@ -127,7 +130,7 @@ class Gap:
     """[resample, part]: the drivers, the mix and the unexplained. NaN for a driver that either
     group has no score on, whose part is then unexplained."""
     changes: Floats
-    """In each driver's mean score, on its own scale; NaN for a categorical one."""
+    """In each driver's mean among those who answered, on its own scale; NaN for a category."""
 
     @classmethod
     def of(
@@ -147,7 +150,13 @@ class Gap:
         parts[:, blank] = np.nan
         mix = each[:, : model.starts[0]].sum(axis=1)
         left = change[:, -1] * scale - mix - np.nansum(parts, axis=1)
-        unscored = blank | [term.categorical for term in result.roles.drivers]
+        changes = np.where(blank, np.nan, (change[0] * model.spread)[model.starts[:-1]])
+        for place, term in enumerate(result.roles.drivers):
+            if term.categorical:
+                changes[place] = np.nan
+            elif term.route and not blank[place]:
+                first, last = (topline.value(term.column.scores(), side) for side in sides)
+                changes[place] = last - first
         start, end = (
             Level.of(topline.mean(result.outcome_values, side), result.metric) for side in sides
         )
@@ -158,7 +167,7 @@ class Gap:
             float(standings.level_means.difference(b, a).p_value[0]),
             result.roles,
             np.column_stack([parts, mix, left]),
-            np.where(unscored, np.nan, (change[0] * model.spread)[model.starts[:-1]]),
+            changes,
         )
 
     def __repr__(self) -> str:

@@ -15,7 +15,7 @@ from shapley_core.analysis.spec import Segments
 from shapley_core.common.words import counted
 from shapley_core.engine.kernels import Flags, Floats, Ints
 from shapley_core.errors import LimitError
-from shapley_core.survey import Column, Grouped, groups_of
+from shapley_core.survey import Grouped, groups_of
 from shapley_core.survey.prepare.preparation import MAX_GROUPS
 
 _SURE_TICKS = 10
@@ -31,6 +31,8 @@ class Grouping:
     names: list[str]
     labels: list[str]
     """The names, with a word on any people who were added to a group."""
+    added: int
+    """How many those people are."""
     times: Floats | None
     """For waves, each one's place in time."""
     people: Ints
@@ -52,14 +54,6 @@ class Grouping:
     def blank(self) -> Flags:
         """Like `people`: where there is no figure to show."""
         return self.withheld | (self.people == 0)
-
-    @classmethod
-    def of(cls, column: Column, segments: Segments) -> "Grouping":
-        found = groups_of(column, period=segments.period, waves=segments.waves)
-        codes, none = found.codes.astype(np.int64), np.zeros((0, 0), dtype=np.int64)
-        times = np.array(found.times) if found.in_time else None
-        names = list(found.names)
-        return cls(codes, codes >= 0, names, names, times, none, none > 0, found, {}, 0)
 
 
 def grouped(base: Base, segments: Segments, within: Flags | None = None) -> Grouping:
@@ -112,6 +106,7 @@ def _grouping(base: Base, segments: Segments, inside: Flags) -> Grouping:
         inside,
         names,
         labels,
+        int(added[:-1].sum()),
         np.array(found.times)[shown] if found.in_time else None,
         people[:, :-1],
         withheld,

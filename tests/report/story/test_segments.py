@@ -45,7 +45,7 @@ def test_the_tracker_sample_tells_what_was_planted():
     found = supermarkets()
     headlines = {key: made(found, key).headline for key in in_story(found)}
     planted = {
-        "rivals_level": r"Greenway \(.*\) trails Thrift & Co",
+        "rivals_level": "Greenway is .* of 8 on NPS .* clearly behind Thrift & Co",
         "segments_level": "NPS for Greenway has drifted down",
         "rivals": "trails Thrift & Co on “Value for money”.* leads on “Fresh food”",
         "segments_scores_chart": "“Helpful staff” for Greenway fell .* in Q2 2026",
@@ -149,7 +149,7 @@ def test_no_headline_rests_on_a_low_base():
     table.loc[600:606, ["x1", "y"]], table.loc[607:, ["x1", "y"]] = 10.0, 1.0
     found = compare(table)
     assert found.levels.loc[["Nine", "Seven"], ["significant", "low_base"]].all(axis=None)
-    assert in_story(found) == []
+    assert not {"segments_level", "segments_scores", "segments_why"} & set(in_story(found))
     for offer in told(found).values():
         assert not re.search("Seven|Nine", offer.make().headline)
     assert {"Seven*", "Nine*"} < set(made(found, "segments_scores").columns)

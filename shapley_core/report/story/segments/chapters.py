@@ -185,7 +185,13 @@ def _differences(own: GroupStories) -> Iterator[Offer]:
             yield Offer(
                 key, scores.chart_name, scores.chart, "difference", place, in_workbook=False
             )
-        place = _if(scores, "extra" if depth else "appendix" if waves or has_focus else "story")
+        aside = waves or has_focus or scores.is_large
+        if aside and not (waves or has_focus):
+            key, place = f"{scores.key}_scores_brief", _if(scores, "extra" if depth else "story")
+            yield Offer(
+                key, scores.brief_name, scores.brief, "difference", place, in_workbook=False
+            )
+        place = _if(scores, "extra" if depth else "appendix" if aside else "story")
         yield Offer(f"{scores.key}_scores", scores.table_name, scores.table, "difference", place)
     for depth, shares in enumerate(own.importance):
         key, place = f"{shares.key}_chart", _if(shares, "extra" if depth else "story")

@@ -21,6 +21,7 @@ from shapley_core.report.story.segments.phrases import (
     some,
     trend_cell,
 )
+from shapley_core.report.story.segments.scores import MAX_LINES
 from shapley_core.report.story.shares import Shares
 
 MAX_SERIES, MAX_BARS = 6, 24
@@ -230,10 +231,10 @@ class ImportanceStory:
             by_size = sorted(groups, key=lambda g: -found.groups[g].people)
             picked = dict.fromkeys(g for g in (*first, *by_size) if g is not None and g in groups)
             groups = sorted(list(picked)[:MAX_SERIES])
-        room = MAX_SERIES if found.waves else MAX_BARS // max(len(groups), 1)
+        room = MAX_LINES if found.waves else MAX_BARS // max(len(groups), 1)
         marked = [self._lead[0]] if self._lead else []
         marked += [*(d for d, *_ in self._flips), *self._drifting, *(d for d, _ in self._differing)]
-        drivers = dict.fromkeys([*list(dict.fromkeys(marked))[: room // 2], *order])
+        drivers = dict.fromkeys([*list(dict.fromkeys(marked))[: max(room // 2, 1)], *order])
         return sorted(list(drivers)[:room], key=order.index), groups
 
     def chart(self) -> SeriesChart | Table:
@@ -246,21 +247,15 @@ class ImportanceStory:
         if found.waves:
             grid, across, names = [list(row) for row in zip(*grid, strict=True)], names, across
         focus = None if found.waves or found.focus not in groups else words.names[found.focus or 0]
-        parts = [
-            f"{len(shown)} of {count} {noun}s"
-            for shown, count, noun in (
-                (drivers, len(self.overall.order), self.noun),
-                (groups, len(words.names), words.unit if found.waves else "group"),
-            )
-            if len(shown) < count
-        ]
+        unit = words.unit if found.waves else "group"
+        part = words.part((drivers, self.overall.order, self.noun), (groups, words.names, unit))
         return SeriesChart(
             key=f"{self.key}_chart",
             name=self.chart_name,
             subject=self.noun.capitalize(),
             headline=self.headline,
             caution=self._caution(),
-            footnote=self._footnote(drivers, groups, f"Shows {' and '.join(parts)}." * bool(parts)),
+            footnote=self._footnote(drivers, groups, part),
             how_to_read="Each figure is a share of importance within one group. Only a "
             "marked figure differs by more than chance would explain.",
             form="lines" if found.waves else "grouped",

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from shapley_core.analysis.segments.standings import Standings
-from shapley_core.common.words import listed
+from shapley_core.common.words import counted, listed
 from shapley_core.report.exhibit import Bar, Bars, Exhibit, Series, SeriesChart
 from shapley_core.report.story.numbers import descending
 from shapley_core.report.story.segments.phrases import (
@@ -16,6 +16,11 @@ from shapley_core.report.story.segments.phrases import (
     level_axis,
     level_name,
 )
+
+
+def _ordinal(rank: int) -> str:
+    ending = {1: "st", 2: "nd", 3: "rd"}.get(0 if 10 < rank % 100 < 14 else rank % 10, "th")
+    return f"{rank}{ending}"
 
 
 class LevelStory:
@@ -87,13 +92,17 @@ class LevelStory:
         own, on = f"{names[focus]} ({texts[focus]})", f"on {self.what}"
         others = f"of the other {len(rivals)}"
         if ahead:
-            best = f"{names[ahead[0]]} ({texts[ahead[0]]})"
-            named = listed(f"{names[g]} ({texts[g]})" for g in ahead)
-            leads = f", and is ahead of {len(behind)} {others}" * bool(behind)
+            rank = 1 + descending(aim * tests.value[0]).index(focus)
+            stands = f"{names[focus]} is {_ordinal(rank)} of {len(names)}"
+            leaders = [f"{names[g]} ({texts[g]})" for g in ahead]
+            more = f" and {counted(len(ahead) - 1, 'other')}" * (len(ahead) > 1)
+            whom = [*[listed(leaders)] * (len(ahead) == 2), leaders[0] + more]
             return fitting(
-                *[f"{own} trails {named} {on}{leads}", f"{own} trails {named} {on}"]
-                * (len(ahead) < 4),
-                f"{own} trails {len(ahead)} {others} {on}, led by {best}",
+                *(
+                    f"{stands}{what} at {texts[focus]}, clearly behind {named}"
+                    for what in (f" {on}", "")
+                    for named in whom
+                )
             )
         if len(behind) == len(rivals):
             return fitting(f"{own} leads {on}, ahead of {names[rivals[0]]} ({texts[rivals[0]]})")

@@ -11,7 +11,7 @@ from shapley_core.report.exhibit import Cell, Series, SeriesChart, Table
 from shapley_core.report.story import wording
 from shapley_core.report.story.numbers import NEGATIVE, cell, percent
 from shapley_core.report.story.segments.importance import MAX_BARS, MAX_SERIES
-from shapley_core.report.story.segments.phrases import arrow, fitting, short, weighting
+from shapley_core.report.story.segments.phrases import Phrases, arrow, fitting, short, weighting
 from shapley_core.report.story.shares import Shares
 
 CHART, TABLE = ("outcomes", "Several outcomes"), ("outcomes_table", "Shares by outcome")
@@ -114,7 +114,7 @@ class OutcomeStory:
         room = MAX_BARS // len(shown)
         picked = dict.fromkeys([*(d for _, d in self._differing[: room // 2]), *order])
         drivers = sorted(list(picked)[:room], key=order.index)
-        part = f"Shows {len(drivers)} of {len(order)} drivers." * (len(drivers) < len(order))
+        part = Phrases.part((drivers, order, "driver"), (shown, names, "outcome"))
         return SeriesChart(
             key=CHART[0],
             name=CHART[1],

@@ -1,6 +1,6 @@
 """The names, marks and footnotes that every comparison's exhibits share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -149,11 +149,17 @@ class Phrases:
             than = "the rest"
         else:
             own = self.names[found.focus]
-            mine = f" {own} is set against the rest." * bool(
+            mine = f" {own}’s own mark is against the rest." * bool(
                 figures.significant[:, found.focus].any()
             )
             return f"▲▼ Higher or lower than {own}, beyond chance.{mine}"
         return f"▲▼ Higher or lower than {than}, beyond chance."
+
+    @staticmethod
+    def part(*kinds: tuple[Sized, Sized, str]) -> str:
+        """From what is shown, all there is, and its noun: "Shows 6 of 21 drivers."."""
+        parts = [f"{len(a)} of {len(b)} {noun}s" for a, b, noun in kinds if len(a) < len(b)]
+        return f"Shows {' and '.join(parts)}." * bool(parts)
 
     def low_bases(self, any_low: object) -> str:
         return f"{LOW} Low base: under {LOW_BASE} people." * bool(any_low)
@@ -184,19 +190,26 @@ class Phrases:
         many = found.grouping.ungrouped >= max(
             0.05 * people.people_in(found.grouping.inside), least
         )
+        small = f"Not shown: {counted(found.hidden, 'group')} under {least} people."
+        added = found.grouping.added
+        few = "One person left over is" if added == 1 else f"{added} people left over are"
         return wording.sentences(
             ungrouped * many,
             *map(str, found.left_out[:2]),
-            f"Not shown apart: {counted(found.hidden, 'group')} under {least} people."
-            * bool(found.hidden),
+            small * bool(found.hidden),
+            f"{few} counted with the smallest group, to protect their answers." * bool(added),
         )
+
+    @cached_property
+    def people(self) -> int:
+        return self.standings.topline.people_in(~np.isnan(self.result.outcome_values))
 
     def footnote(self, *notes: str | None) -> str:
         """For levels, scores and gaps, whose base is everyone who answered."""
         found, spec = self.comparison, self.result.spec
-        people = self.standings.topline.people_in(~np.isnan(self.result.outcome_values))
+
         parts = [
-            f"{people:,} respondents{self.whose}{f' in {found.wave}' if found.wave else ''}",
+            f"{self.people:,} respondents{self.whose}{f' in {found.wave}' if found.wave else ''}",
             *wording.filters(self.result),
             *["without straight-liners"] * spec.drop_straightliners,
             weighting(self.result),

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from shapley_core.analysis.numbers import number
 from shapley_core.analysis.segments.rivals import Rivalry
 from shapley_core.analysis.segments.standings import THE_REST
 from shapley_core.report.exhibit import Rivals, Standing
@@ -88,6 +89,9 @@ class RivalStory:
 
         def standing(row: dict[Hashable, Any]) -> Standing:
             known, star = not np.isnan(row["lead"]), LOW * bool(row["low_base"])
+            own, other = (
+                round(units.value(row[k]), units.decimals) for k in ("focus", "benchmark")
+            )
             name = f" {row['rival']}" * (best and len(rivals) > 1)
             return Standing(
                 label=row["label"] + f" {NEGATIVE}" * bool(turned[row["at"]]),
@@ -97,19 +101,20 @@ class RivalStory:
                 texts=(
                     units.text(row["focus"]),
                     units.text(row["benchmark"]) + name if known else BLANK,
-                    units.change(row["lead"]) + star if known else BLANK,
+                    number(own - other, f"+.{units.decimals}f") + star if known else BLANK,
                 ),
                 verdict=("lead" if row["lead"] > 0 else "lag") if row["significant"] else None,
             )
 
-        part = f"Shows {len(shown)} of {len(table)} drivers." * (len(shown) < len(table))
+        own = words.standings.levels[self.rivalry.focus].n
+        part = words.part((shown, table, "driver"))
         benchmark = self._benchmark.removeprefix("the ") if best else self._benchmark
         return Rivals(
             key=KEY,
             name=NAME,
             headline=self.headline,
             footnote=words.footnote(
-                f"{words.standings.levels[self.rivalry.focus].n:,} people for {self.focus}.",
+                f"{own:,} of them for {self.focus}." * (own < words.people),
                 "Most important first.",
                 "▲▼ A lead or lag beyond chance." * bool(shown["significant"].any()),
                 TURNED * bool(turned[shown["at"]].any()),

@@ -1,5 +1,6 @@
 """Who scores what, and which scores moved."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -21,7 +22,9 @@ from shapley_core.report.story.segments.phrases import (
 )
 from shapley_core.report.story.shares import Shares
 
-MAX_LINES = 5
+MAX_LINES = 4
+MAX_ROWS, MAX_COLUMNS = 9, 7
+"""Of a table that is to keep to one slide."""
 TURNED = f"{NEGATIVE} Turned round, so that higher is better."
 
 
@@ -37,6 +40,7 @@ class ScoreStory:
         self.units = score_units(self.result)
         self.table_name = f"{self.noun.capitalize()} scores by {words.heading}"
         self.chart_name = f"{self.noun.capitalize()} scores over time"
+        self.brief_name = f"Main {self.noun} scores by {words.heading}"
 
     @cached_property
     def overall(self) -> Shares:
@@ -142,20 +146,43 @@ class ScoreStory:
             for g, text in enumerate(self._texts(question))
         ]  # fmt: skip
 
-    def _footnote(self, questions: list[int], *notes: str) -> str:
+    def _footnote(self, questions: list[int], groups: list[int], *notes: str) -> str:
         words, grouping, found = self.words, self.standings.grouping, self.figures
         turned = any(self._label(q).endswith(NEGATIVE) for q in questions)
-        blank = np.isnan(found.value[questions])
+        shown = np.ix_(questions, groups)
+        blank = np.isnan(found.value[shown])
         why = "Too few answers to show, or withheld so that they cannot be worked out"
         return words.footnote(
             *notes,
-            words.marks(found) * bool(found.significant[questions].any()),
+            words.marks(found) * bool(found.significant[shown].any()),
             TURNED * turned,
-            words.low_bases((self._low[questions] & ~blank).any()),
+            words.low_bases((self._low[shown] & ~blank).any()),
             f"{BLANK} {why if grouping.withheld.any() else 'Not asked'}." * bool(blank.any()),
         )
 
+    @property
+    def is_large(self) -> bool:
+        """Whether the whole table would take more than a slide."""
+        count = len(self.result.roles.groups if self.by_theme else self.result.roles.drivers)
+        return count > MAX_ROWS or len(self.words.names) > MAX_COLUMNS
+
+    def brief(self) -> Table:
+        """One slide of the table: what differs, and then what matters most, in the largest groups."""
+        found, sizes = self.figures, [level.n for level in self.standings.levels]
+        first = [at for q, g in self._differing[:1] for at in (g, found.against[q, g]) if at >= 0]
+        first += [g for _, g in self._differing]
+        by_size = sorted(range(len(sizes)), key=lambda g: -sizes[g])
+        groups = sorted(list(dict.fromkeys([*first, *by_size]))[:MAX_COLUMNS])
+        differing = list(dict.fromkeys(q for q, _ in self._differing))[: MAX_ROWS // 2]
+        shown = list(dict.fromkeys([*differing, *self._order]))[:MAX_ROWS]
+        part = self.words.part((shown, self._order, self.noun), (groups, sizes, "group"))
+        table = self._table(sorted(shown, key=self._order.index), groups, part)
+        return replace(table, key=f"{self.key}_scores_brief", name=self.brief_name)
+
     def table(self) -> Table:
+        return self._table(self._order, list(range(len(self.words.names))))
+
+    def _table(self, questions: list[int], groups: list[int], *notes: str) -> Table:
         words, found, units = self.words, self.figures, self.units
         waves, everyone = words.comparison.waves, self.standings.everyone(by_theme=self.by_theme)
         low, high = np.fmin.reduce(found.value, None), np.fmax.reduce(found.value, None)
@@ -169,6 +196,7 @@ class ScoreStory:
         def row(q: int) -> tuple[Cell, ...]:
             texts = self._marked(q, starred=self._low[q] & ~self.standings.low_base)
             cells = list(map(score, found.value[q], texts, self._low[q].tolist()))
+            cells = [cells[g] for g in groups]
             if not waves:
                 cells.insert(0, score(everyone[q], units.text(everyone[q]), False, shaded=False))
             if words.has_trend:
@@ -176,20 +204,18 @@ class ScoreStory:
                 cells.append(trend_cell(step, units.decimals or 1, bool(found.drifts[q])))
             return Cell(self._label(q)), *cells
 
-        topline = self.standings.topline
-        total = topline.people_in(~np.isnan(self.result.outcome_values))
         table = Table(
             key=f"{self.key}_scores",
             name=self.table_name,
             headline=self._overview() if waves else self.headline,
-            footnote=self._footnote(self._order, f"{units.name}."),
+            footnote=self._footnote(questions, groups, f"{units.name}.", *notes),
             how_to_read="Each group’s own scores, most important first, among everyone who "
             "answered. Only a marked figure differs by more than chance would explain.",
             columns=(self.noun.capitalize(), *["All"] * (not waves)),
             rows=(),
         )
-        bases = [*[total] * (not waves), *(level.n for level in self.standings.levels)]
-        return words.filled(table, map(row, self._order), bases, range(len(words.names)))
+        bases = [*[words.people] * (not waves), *(self.standings.levels[g].n for g in groups)]
+        return words.filled(table, map(row, questions), bases, groups)
 
     def chart(self) -> SeriesChart:
         """Over time. Those that moved come first, and then the most important."""
@@ -197,13 +223,13 @@ class ScoreStory:
         moved = [*(self._lead or ())[:1], *self._drifting, *(q for q, _ in self._differing)]
         room = min(max(len(set(moved)), 3), MAX_LINES)
         shown = sorted(list(dict.fromkeys([*moved, *self._order]))[:room], key=self._order.index)
-        part = f"Shows {len(shown)} of {len(self._order)} {self.noun}s."
+        part, waves = self.words.part((shown, self._order, self.noun)), range(len(self.words.names))
         return SeriesChart(
             key=f"{self.key}_scores_chart",
             name=self.chart_name,
             subject=self.noun.capitalize(),
             headline=self.headline,
-            footnote=self._footnote(shown, part * (len(shown) < len(self._order))),
+            footnote=self._footnote(shown, list(waves), part),
             how_to_read="The scores that moved most, and then the most important. A marked point "
             "moved by more than chance. A drift is tested across all the points.",
             form="lines",

@@ -189,7 +189,8 @@ class WhyStory:
             latest = self.pair[1] == len(words.names) - 1
             when = f"since {first}" if latest else f"from {first} to {last}"
             when = f"in {last}" if self.pair[1] - self.pair[0] == 1 else when
-            openings = [f"{what} {moved} {when}", f"{what} {moved}"]
+            subjects = (what, words.comparison.within or level_name(self.result))
+            openings = [f"{subject} {moved} {when}" for subject in subjects]
         else:
             stands = f"{last} is {points} {'above' if gap.total > 0 else 'below'} {first}"
             openings = [f"{stands} on {what}", stands]
@@ -229,15 +230,18 @@ class WhyStory:
             alone = self.result.roles.drivers[rest[0]].label
             yield bar(label if len(rest) > 1 else alone, gap.together(rest))
         mix = gap.together([_MIX])
+        left = [_MIX, _UNEXPLAINED]
         if self._held and round(mix.value, self.metric.decimals):
             yield bar(f"Mix of {self._held}", mix, named=mix.is_clear)
-        yield bar("Unexplained", gap.together([_UNEXPLAINED]))
+            left = [_UNEXPLAINED]
+        yield bar("Unexplained", gap.together(left))
 
     def _footnote(self, *notes: str) -> str:
         gap, (first, last) = self.gap, self._names
+        is_part = min(gap.start.n, gap.end.n) < self.words.people
         lacking = gap.table["label"][gap.table["contribution"].isna()]
         return self.words.footnote(
-            f"{gap.start.n:,} people for {first} and {gap.end.n:,} for {last}.",
+            f"{gap.start.n:,} for {first} and {gap.end.n:,} for {last}." * is_part,
             *notes,
             f"Not compared: {listed(map(quote, lacking), 3)}." * bool(len(lacking)),
         )

@@ -84,7 +84,9 @@ def _scores(told: Chapters, depth: int) -> None:
         scores, found = own.scores[depth], own.comparison
         if found.waves:
             _show(scores.chart)
-        if found.waves or found.focus is not None:
+        elif found.focus is None and scores.is_large:
+            _show(scores.brief)
+        if found.waves or found.focus is not None or scores.is_large:
             label = f"All the scores by {plain(own.words.heading)}"
             _on_request(label, f"{own.key}-scores", scores.table)
         else:
