@@ -18,6 +18,8 @@ from shapley_core.engine.kernels import Flags, Floats, Ints
 
 STEP = 0.2
 """A gain is for closing this part of the room."""
+_BENEFIT_OF_DOUBT = 1.25
+"""Standard errors added to an unclear effect, before asking if it could account for its share."""
 FIX_FIRST, FIX_NEXT, FIX_LATER = "Fix first", "Fix next", "Fix later"
 KEEP_UP, MAINTAIN, NO_GAP, NO_ADVICE = "Keep it up", "Good enough", "No clear gap", "No advice"
 NOT_ACTIONABLE, TWIN, NOISE, OPPOSITE, BORROWED, UNPROVEN = REASONS = (
@@ -56,7 +58,7 @@ class Priorities:
         model, columns = self.predictor.model, self.fit.base.first_columns - 1
         aim = -1 if self.directions.lower_is_better else 1
         helps = aim * self.directions.better * (model.coefficients / model.error)[columns]
-        overstated = Links.of(self.fit).most_share < self.shares
+        overstated = Links.of(self.fit).own_share(_BENEFIT_OF_DOUBT) < self.shares
         return np.asarray((helps <= 0) | ((helps < 2) & overstated))
 
     @cached_property

@@ -143,7 +143,7 @@ class _Checks:
             yield findings.OPPOSITE(driver)
         sizeable = fit.shares >= min(4.0, 50 / len(toward))
         borrowed = linked & ~opposite & (toward < 2) & sizeable
-        if terms := self.those(borrowed & (links.most_share < 0.6 * fit.shares)):
+        if terms := self.those(borrowed & (links.own_share(2) < 0.6 * fit.shares)):
             yield findings.BORROWED(*terms)
 
     def straight_liners(self) -> Iterator[Finding]:

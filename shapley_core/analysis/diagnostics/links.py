@@ -22,8 +22,13 @@ class Links:
     """Its correlation with the outcome, controls held fixed, in standard errors."""
     coefficient: Floats
     error: Floats
-    most_share: Floats
-    """The share that its own effect could account for, at two standard errors above its size."""
+    share_per_unit: Floats
+    """What turns a coefficient into the share that it accounts for, as in Pratt's measure."""
+
+    def own_share(self, errors: float) -> Floats:
+        """What its own effect accounts for, at this many standard errors beyond its estimate."""
+        per_unit = self.share_per_unit
+        return self.coefficient * per_unit + errors * self.error * np.abs(per_unit)
 
     @property
     def beside(self) -> Floats:
@@ -44,11 +49,10 @@ class Links:
         unexplained = np.maximum(1 - np.square(correlation), 1e-12)
         coefficient = regression.coefficients(matrix)[first] * scored
         error = np.sqrt(fit.unexplained * inflation / freedom)
-        most = coefficient * covariance + 2 * error * np.abs(covariance)
         return cls(
             scored,
             correlation * np.sqrt(max(base.effective_people - 2, 1) / unexplained),
             coefficient,
             error,
-            100 * most / max(matrix[-1, -1] - fit.unexplained, 1e-12),
+            100 * covariance / max(matrix[-1, -1] - fit.unexplained, 1e-12),
         )

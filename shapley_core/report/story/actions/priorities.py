@@ -237,8 +237,8 @@ class PriorityStory:
             how_to_read=f"{self.method} “Chance first” is how often a driver came first when the "
             "respondents were resampled. Those in grey get no advice, for the reason given.",
             columns=(
-                "Driver", "Action", "Share", str(score), *[self._against] * self._has_rivals, "Gain",
-                "Chance first", *["Base"] * with_base,
+                "Driver", "Action", "Share", str(score), *[self._against] * self._has_rivals,
+                "Gain", "Chance first", *["Base"] * with_base,
             ),
             rows=tuple(rows[: len(rows) - more]),
         )  # fmt: skip
