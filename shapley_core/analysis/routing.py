@@ -153,7 +153,7 @@ class Routing:
         blank = self._blank[block[0]]
         deciding = self._filter(block[0])
         random, routed = (0.0, np.inf) if deciding else self._support(block)
-        if random > 2 or (routed < 3 and self._part(blank) < _MANY):
+        if (random > 2 and routed < 2) or (routed < 3 and self._part(blank) < _MANY):
             return None
         labels = quoted([self.survey[name].short_label for name in block], 3)
         options = [

@@ -102,8 +102,17 @@ class PenaltyReward:
         return np.asarray(self._effects(self._regression[0].covariance[None])[0] * self._known)
 
     @cached_property
+    def _ends(self) -> Floats:
+        """[low or high, driver, penalty and reward]."""
+        draws = self._fit.draws(RESAMPLES, self._fit.base.spec.seed)
+        with pool.one_blas_thread:
+            resampled = np.concatenate([*map(self._effects, self._regression[0].resampled(draws))])
+        return interval(resampled, self._pairs)
+
+    @cached_property
     def kinds(self) -> np.ndarray:
-        """A clear bend counts only where the penalty and reward lean the same way."""
+        """A clear bend counts only where the penalty and reward lean the same way, and the one
+        that it claims is clear of zero."""
         if not self.places:
             return np.array([], dtype=str)
         filled, count = self._fit.filled, len(self.places)
@@ -111,11 +120,12 @@ class PenaltyReward:
         model = OutcomeModel.of(self._fit, np.concatenate([filled.columns[1:-1], bends]))
         bend = self._aim * (model.coefficients / model.error)[-count:] * self._known.prod(axis=1)
         p_values = 2 * ndtr(-np.abs(bend))
-        if not (p_values < LEVEL).any():
+        if not (p_values < LEVEL).any() or not (false_discovery(p_values) < LEVEL).any():
             return np.full(count, EVEN)
         pairs = self._pairs
         clear = (false_discovery(p_values) < LEVEL) & (bend * pairs.sum(axis=1) > 0)
-        leans = [clear & (bend < 0) & (pairs[:, 0] < 0), clear & (bend > 0) & (pairs[:, 1] > 0)]
+        low, high = self._ends
+        leans = [clear & (bend < 0) & (high[:, 0] < 0), clear & (bend > 0) & (low[:, 1] > 0)]
         return np.select(leans, [MUST_HAVE, DELIGHTER], EVEN)
 
     @cached_property
@@ -125,10 +135,7 @@ class PenaltyReward:
         index = pd.Index([term.name for term in terms], name="driver")
         if not terms:
             return pd.DataFrame(columns=_COLUMNS, index=index)
-        with pool.one_blas_thread:
-            draws = self._fit.draws(RESAMPLES, base.spec.seed)
-            resampled = np.concatenate([*map(self._effects, self._regression[0].resampled(draws))])
-        ends, labels = interval(resampled, self._pairs), [term.label for term in terms]
+        ends, labels = self._ends, [term.label for term in terms]
         values = (
             labels,
             *self._pairs.T,

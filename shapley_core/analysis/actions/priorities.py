@@ -89,7 +89,7 @@ class Priorities:
         return np.asarray((first / np.maximum(first.sum(axis=1, keepdims=True), 1)).mean(axis=0))
 
     @cached_property
-    def first(self) -> Ints:
+    def tied(self) -> Ints:
         """The top of the order, down to the last driver that is not clearly behind the first.
 
         It is empty where there is nothing to advise on, or no gap to a rival beyond chance.
@@ -100,6 +100,19 @@ class Priorities:
             return order[:0]
         behind = (self._resampled[:, order[:1]] > self._resampled[:, order]).mean(axis=0) > ENDS[1]
         return order[: np.flatnonzero(~behind)[-1] + 1]
+
+    @property
+    def is_wide_open(self) -> bool:
+        """Whether most of the drivers are tied, so that to name a few would mislead."""
+        return len(self.tied) > max(3, 0.6 * len(self.order))
+
+    @cached_property
+    def first(self) -> Ints:
+        """Those to start with: of several that are tied, as many as hold nine chances in ten."""
+        if self.is_wide_open:
+            return self.tied
+        short = int((np.cumsum(self.chance_first[self.tied]) < 0.9).sum())
+        return self.tied[: max(short + 1, 2)]
 
     @cached_property
     def targets(self) -> Floats:
@@ -138,25 +151,29 @@ class Priorities:
     @cached_property
     def split(self) -> tuple[float, float]:
         """Where the map's lines meet: level with the benchmark or at the median score, and at the
-        mean share. Each moves, if it must, to keep the first priorities at the top left."""
+        mean share. Each moves, if it must, to keep the first priorities at the top left; but only
+        the very first takes a line beyond every point."""
         standing, shares = self.standing[self._scored], self.shares[self._scored]
         across = 0.0 if self.board.has_rivals else _middle(standing)
         up = float(shares.mean())
         if len(self.first):
-            across = _past(across, self.standing[self.first].max(), standing)
+            furthest = self.standing[self.first].max()
+            if furthest == standing.max():
+                furthest = self.standing[self.first[0]]
+            across = _past(across, furthest, standing)
             up = -_past(-up, -self.shares[self.first].min(), -shares)
         return across, up
 
     @cached_property
     def actions(self) -> np.ndarray:
-        """Those after the first are next while they have half of its priority."""
+        """Those after the first are next while they are tied with it, or have half its priority."""
         places, (across, _) = np.arange(len(self.shares)), self.split
         top = self.priority[self.first[0]] if len(self.first) else np.inf
         weak = self.standing < across
         rules = {
             NO_ADVICE: ~self.advisable,
             FIX_FIRST: np.isin(places, self.first),
-            FIX_NEXT: self.priority >= top / 2,
+            FIX_NEXT: (self.priority >= top / 2) | np.isin(places, self.tied),
             NO_GAP: weak & self.board.has_rivals & ~self.board.is_clear,
             FIX_LATER: weak,
             KEEP_UP: self.shares >= self.shares[self._scored].mean(),
@@ -206,5 +223,5 @@ def _past(line: float, point: float, values: Floats) -> float:
     return (
         float(point + beyond.min()) / 2
         if len(beyond)
-        else float(point + max(np.ptp(values), 1) / 10)
+        else float(point + max(np.ptp(values), 1) / 2)
     )

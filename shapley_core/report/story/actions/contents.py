@@ -5,6 +5,7 @@ from functools import partial
 
 from shapley_core.analysis.result import Result
 from shapley_core.common.words import listed
+from shapley_core.report.story import wording
 from shapley_core.report.story.actions import level, penalty_reward, what_if
 from shapley_core.report.story.actions.priorities import MAX_ROWS, PriorityStory
 from shapley_core.report.story.offer import Line, Offer, Place
@@ -69,6 +70,10 @@ def lines(result: Result) -> Iterator[Line]:
     if what_if.possible_scenarios(result):
         yield Line("scenarios", "action", "Scenarios", f"{what_if.scenarios(result).headline}.")
     if penalty_reward.is_tested(result):
-        yield Line("penalty_reward", "action", "Must-haves", f"{penalty_reward.headline(result)}.")
+        finding, lead = (
+            penalty_reward.findings(result, wording.quote)[0],
+            penalty_reward.lead(result),
+        )
+        yield Line("penalty_reward", "action", lead, f"{finding}.")
         if penalty_reward.found(result):
-            yield Line("penalty_reward", "method", "Must-haves", penalty_reward.METHOD)
+            yield Line("penalty_reward", "method", lead, penalty_reward.METHOD)

@@ -24,7 +24,7 @@ def span(result: Result, low: float, high: float) -> str:
 
 def sentence(result: Result) -> str:
     level, metric, scope = result.level, result.metric, result.scope
-    outcome, value = wording.named(wording.outcome(result)), metric.text(level.value)
+    outcome, value = wording.quote(wording.outcome(result)), metric.text(level.value)
     out_of = f" of {metric.scale[1]:g}" if metric.scale and metric.scale[0] >= 0 else ""
     said = {
         "nps": f"NPS is {value}",
@@ -53,7 +53,7 @@ def table(result: Result) -> Table:
     return Table(
         key="level",
         name="Level",
-        headline=sentence(result),
+        headline=wording.fitted(sentence(result), f"The level is {text(level.value)}"),
         footnote=f"Everyone who answered, {'' if result.spec.weight else 'un'}weighted.",
         how_to_read="The outcome as the topline gives it, with the range that allows for chance.",
         columns=("Who", level.name, "95% low", "95% high", "Respondents"),

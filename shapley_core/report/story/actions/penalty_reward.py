@@ -1,11 +1,13 @@
 """Must-haves and delighters: the drivers whose low and high scores do not count alike."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 
 from shapley_core.analysis.actions.penalty_reward import DELIGHTER, EVEN, MIN_BASE, MUST_HAVE
 from shapley_core.analysis.result import Result
-from shapley_core.common.words import counted
+from shapley_core.common.words import counted, listed
 from shapley_core.report.exhibit import Cell, Series, SeriesChart, Table
 from shapley_core.report.story import wording
 from shapley_core.report.story.actions.cautions import caution
@@ -22,6 +24,10 @@ _HOW_TO_READ = (
     "whisker that crosses zero could be chance. Bars can differ in length without a real bend: "
     "only a driver that is called a must-have or a delighter passed that test."
 )
+_MEANINGS = {
+    MUST_HAVE: "low scores hurt more than high ones help",
+    DELIGHTER: "high scores help more than low ones hurt",
+}
 _MOST_WORK = 3e8
 """Rows times columns squared, beyond which the test waits to be asked for."""
 
@@ -44,24 +50,30 @@ def found(result: Result) -> bool:
     return bool((_kinds(result) != EVEN).any())
 
 
-def headline(result: Result) -> str:
+def lead(result: Result) -> str:
+    """For the summary."""
+    kinds = set(_kinds(result)) - {EVEN}
+    return f"{kinds.pop()}s" if len(kinds) == 1 else "Highs and lows"
+
+
+def findings(result: Result, name: Callable[[str], str]) -> list[str]:
+    """Ways to say what was found, the fullest first. `name` quotes a label."""
     kinds, table = _kinds(result), result.table.sort_values("share", ascending=False)
-    parts = []
-    for kind in (MUST_HAVE, DELIGHTER):
-        labels = list(table["label"][kinds.reindex(table.index) == kind])
-        if labels:
-            noun = kind.lower()
+    parts, meaning = [], ""
+    for kind, means in _MEANINGS.items():
+        if labels := [name(label) for label in table["label"][kinds.reindex(table.index) == kind]]:
+            noun, meaning = kind.lower(), means
             verb = f"is a {noun}" if len(labels) == 1 else f"are {noun}s"
-            more = f" and {len(labels) - 1} more" * (len(labels) > 1)
-            short = f"{wording.named(labels[0], 32)}{more} {verb}"
-            parts.append((f"{wording.names(labels)} {verb}" if len(labels) <= 3 else short, short))
+            named = (f"{listed(labels, most)} {verb}" for most in (3, 2))
+            parts.append((*named, f"{counted(len(labels), 'driver')} {verb}"))
     if not parts:
-        return "No driver is clearly a must-have or a delighter"
-    full, short = ("; ".join(forms) for forms in zip(*parts, strict=True))
-    meaning = "low scores hurt more than high ones help"
-    if MUST_HAVE not in kinds.to_numpy():
-        meaning = "high scores help more than low ones hurt"
-    return wording.fitted(*[f"{full}: {meaning}"] * (len(parts) == 1), full, short)
+        return ["No driver is clearly a must-have or a delighter"]
+    forms = ["; ".join(form) for form in zip(*parts, strict=True)]
+    return [*[f"{forms[0]}: {meaning}"] * (len(parts) == 1), *forms]
+
+
+def headline(result: Result) -> str:
+    return wording.fitted(*findings(result, wording.named))
 
 
 def _effects(result: Result) -> tuple[pd.DataFrame, str, str]:
@@ -71,8 +83,12 @@ def _effects(result: Result) -> tuple[pd.DataFrame, str, str]:
     table = table.iloc[np.lexsort([-size.to_numpy(), (table["kind"] == EVEN).to_numpy()])]
     if result.metric.kind != "percent":
         return table, "+.2f", "points of the outcome"
-    scaled = {name: 100 * table[name] for name in table.filter(regex="penalty|reward")}
+    scaled = {name: 100 * table[name] for name in _figures(table)}
     return table.assign(**scaled), "+.1f", "percentage points"
+
+
+def _figures(table: pd.DataFrame) -> list[str]:
+    return [name for name in table.columns if name.startswith(("penalty", "reward"))]
 
 
 def _footnote(result: Result, *notes: str) -> str:
@@ -87,6 +103,11 @@ def _footnote(result: Result, *notes: str) -> str:
 
 def chart(result: Result) -> SeriesChart:
     every, form, unit = _effects(result)
+    clear = {end: every[f"{end}_low"] * every[f"{end}_high"] > 0 for end in ("penalty", "reward")}
+    telling, left_out = clear["penalty"] | clear["reward"], ""
+    if telling.any():
+        blanked = {name: every[name].where(clear[name.split("_")[0]]) for name in _figures(every)}
+        every, left_out = every.assign(**blanked)[telling], "Bars within chance are left out."
     table, more = every.head(MAX_ROWS - 2), len(every) - MAX_ROWS + 2
 
     def series(name: str, effect: str) -> Series:
@@ -105,7 +126,9 @@ def chart(result: Result) -> SeriesChart:
         name="Penalty and reward",
         headline=headline(result),
         caution=caution(result),
-        footnote=_footnote(result, f"{counted(more, 'smaller driver')} not shown." * (more > 0)),
+        footnote=_footnote(
+            result, left_out, f"{counted(more, 'smaller driver')} not shown." * (more > 0)
+        ),
         how_to_read=_HOW_TO_READ,
         form="diverging",
         measure=f"Worse (−) or better (+), in {unit}",

@@ -1,5 +1,6 @@
 """What to do first: the list, the map that illustrates it, and the size of the prize."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from shapley_core.analysis.actions import priorities, scores
-from shapley_core.analysis.actions.priorities import FIX_FIRST, FIX_NEXT, NO_ADVICE, Priorities
+from shapley_core.analysis.actions.priorities import FIX_FIRST, NO_ADVICE, Priorities
 from shapley_core.analysis.actions.scores import ScoreUnits
 from shapley_core.analysis.numbers import number
 from shapley_core.analysis.result import Result
@@ -34,8 +35,8 @@ _LOWER_BASE = 0.85
 """A driver answered by under this part of the best-answered one has its base shown."""
 _LIKELY = 0.8
 """Among tied drivers, one with this chance of being first is called the likeliest."""
-_SMALL_SHARE = 0.6
-"""On a crowded map, a driver under this part of the mean share goes unlabelled."""
+_NAMED = 8
+"""A crowded map names this many from the top of the list, and the three largest shares."""
 
 
 def benchmark_name(result: Result) -> str:
@@ -86,30 +87,33 @@ class PriorityStory:
     def _first(self) -> list[str]:
         return [term.label for term in self._terms[: len(self._found.first)]]
 
+    @property
+    def _has_favourite(self) -> bool:
+        return len(self._first) > 1 and self._table["chance_first"].iloc[0] >= _LIKELY
+
+    def _findings(self, name: Callable[[str], str]) -> list[str]:
+        """Ways to say what comes first, the fullest first. `name` quotes a label."""
+        first, result = [name(label) for label in self._first], self.result
+        if not first:
+            return [self._no_advice]
+        if len(first) == 1:
+            gap = f"gap to {benchmark_name(result)}"
+            why = f"the {gap} that matters most" if self._has_rivals else "it has the most to gain"
+            opening = f"{result.scope.group}: start" if result.scope.group else "Start"
+            return [f"{opening} with {first[0]}: {why}", f"Start with {first[0]}"]
+        lead = f"{first[0]} is likeliest to come first"
+        if self._has_favourite:
+            others = (listed(first[1:], 2), counted(len(first) - 1, "other"))
+            return [*(f"{lead}, but {some} cannot be ruled out" for some in others), lead]
+        tied = f"No single first priority: {len(first)} drivers are too close to call"
+        if self._found.is_wide_open:
+            return [tied]
+        some = (listed(first, most) for most in (4, 3, 2))
+        return [*(f"{names} come first, too close to call" for names in some), tied]
+
     @cached_property
     def headline(self) -> str:
-        first, result = self._first, self.result
-        who = f"{result.scope.group}: " if result.scope.group else ""
-        if not first:
-            return self._no_advice
-        if len(first) == 1:
-            name, gap = wording.named(first[0]), f"gap to {benchmark_name(result)}"
-            why = f"the {gap} that matters most" if self._has_rivals else "it has the most to gain"
-            opening = f"{who}start" if who else "Start"
-            return wording.fitted(f"{opening} with {name}: {why}", f"Start with {name}")
-        chance, close = self._table["chance_first"].iloc[0], "too close to call"
-        if chance >= _LIKELY:
-            others = wording.named(first[1], 32) if len(first) == 2 else f"{len(first) - 1} others"
-            lead = f"{wording.named(first[0], 45)} is likeliest to come first"
-            return f"{lead}, but {others} cannot be ruled out"
-        if len(first) > max(3, 0.6 * len(self._terms)):
-            return f"No single first priority: {len(first)} drivers are {close}"
-        forms = (
-            f"{listed([wording.named(label, room) for label in first], most)} come first; their "
-            f"order is {close}"
-            for most, room in ((4, 75), (4, 32), (3, 32), (2, 50))
-        )
-        return wording.fitted(*forms)
+        return wording.fitted(*self._findings(wording.named))
 
     @property
     def _no_advice(self) -> str:
@@ -127,10 +131,11 @@ class PriorityStory:
 
     @property
     def summary(self) -> str:
-        first = self._first
-        if not first:
-            return f"{self.headline}."
-        return f"{self.headline}. {self._prize(named=len(first) > 1)}."
+        finding = f"{self._findings(wording.quote)[0]}."
+        if not self._first:
+            return finding
+        what = wording.quote(self._first[0]) if len(self._first) > 1 else "it"
+        return f"{finding} {self._prize(what)[0]}."
 
     @property
     def method(self) -> str:
@@ -155,17 +160,14 @@ class PriorityStory:
         decimals += bool(self._table["gain"].abs().max() < 10.0 ** (1 - decimals))
         return number(value, f"+,.{decimals}f")
 
-    def _prize(self, *, named: bool, short: bool = False) -> str:
-        """Of the first in the list."""
-        row, metric = self._table.iloc[0], self.result.metric
-        where = f" on {wording.named(row['label'], 45 if short else 75)}" * named
+    def _prize(self, what: str) -> list[str]:
+        """Of the first in the list, with its range and without."""
+        row, unit = self._table.iloc[0], self.result.metric.unit
+        if row["gain_low"] <= 0 <= row["gain_high"]:
+            return [f"The gain from a realistic step on {what} is within chance"]
+        worth = f"step on {what} is worth {self._gain(row['gain'])} {unit}"
         span = f"{self._gain(row['gain_low'])} to {self._gain(row['gain_high'])}"
-        span += ", within chance" * bool(row["gain_low"] <= 0 <= row["gain_high"])
-        gap = "gap" if self._has_rivals else "room"
-        return (
-            f"Closing a fifth of the {gap}{where} goes with {self._gain(row['gain'])} "
-            f"{metric.unit}{f' ({span})' * (not short or span.endswith('chance'))}"
-        )
+        return [f"A realistic {worth} ({span})", f"A realistic {worth}", f"A {worth}"]
 
     def _footnote(self, *notes: str) -> str:
         absent = [t.label for t in self.result.roles.drivers if t.name not in self._table.index]
@@ -187,11 +189,14 @@ class PriorityStory:
             scores.own_text(term, mean), 100 * mean if term.column.kind == "binary" else mean
         )
 
-    def _action(self, row: "pd.Series[str]") -> Cell:
+    def _action(self, at: int, row: "pd.Series[str]") -> Cell:
         if row["quadrant"] == NO_ADVICE:
             return Cell(_REASONS[row["reason"]], faint=True)
-        first = row["quadrant"] == FIX_FIRST
-        return Cell(row["quadrant"] + " (tied)" * (first and len(self._first) > 1), strong=first)
+        if row["quadrant"] != FIX_FIRST:
+            return Cell(row["quadrant"])
+        if self._has_favourite:
+            return Cell("Could be first" if at else FIX_FIRST, strong=True)
+        return Cell(FIX_FIRST + " (tied)" * (len(self._first) > 1), strong=True)
 
     def ranked(self, *, whole: bool = False) -> Table:
         found, table, metric = self._found, self._table, self.result.metric
@@ -203,7 +208,7 @@ class PriorityStory:
             advised = row["quadrant"] != NO_ADVICE
             cells = [
                 Cell(f"{at + 1}. " * advised + self._labels[at], faint=not advised),
-                self._action(row),
+                self._action(at, row),
                 Cell(percent(shown[driver], decimals), row["share"]),
                 self._score(at, row["mean"], row["performance"]),
             ]
@@ -220,6 +225,7 @@ class PriorityStory:
         score = self.result.scope.group if self._has_rivals else "Score"
         if self.result.spec.performance == "top_box" and not self._has_rivals:
             score = "Favourable"
+        themed = bool(self.result.roles.themes)
         more = 0 if whole else max(len(rows) - MAX_ROWS, 0)
         lower = [
             term.label for term, turned in zip(self._terms, self._turned, strict=True) if turned
@@ -231,14 +237,16 @@ class PriorityStory:
             caution=caution(self.result),
             footnote=self._footnote(
                 f"Gain: {metric.unit} from {self._step}.",
+                "With themes set aside, all items can be compared, so shares differ from the "
+                "ranking’s." * themed,
                 f"Lower is better: {listed(lower, 3)}." * bool(lower),
                 f"{counted(more, 'more driver')} with less to gain." * bool(more),
             ),
             how_to_read=f"{self.method} “Chance first” is how often a driver came first when the "
             "respondents were resampled. Those in grey get no advice, for the reason given.",
             columns=(
-                "Driver", "Action", "Share", str(score), *[self._against] * self._has_rivals,
-                "Gain", "Chance first", *["Base"] * with_base,
+                "Driver", "Action", "Share" + ", themes aside" * themed, str(score),
+                *[self._against] * self._has_rivals, "Gain", "Chance first", *["Base"] * with_base,
             ),
             rows=tuple(rows[: len(rows) - more]),
         )  # fmt: skip
@@ -248,10 +256,9 @@ class PriorityStory:
         name = benchmark_name(self.result)
         return {"the best rival": "Best rival", "the rest": "The rest"}.get(name, name)
 
-    def _tone(self, action: str) -> Tone:
-        if action == FIX_FIRST:
-            return "focus" if self.result.scope.group else "main"
-        return "muted"
+    @property
+    def _accent(self) -> Tone:
+        return "focus" if self.result.scope.group else "main"
 
     def map(self) -> Quadrants:
         found, units, table = self._found, self._units, self._table
@@ -262,18 +269,19 @@ class PriorityStory:
             share, action = row["share"], row["quadrant"]
             # An important driver without advice says why, or its place would seem to advise.
             why = row["reason"] and share >= found.split[1] and _REASONS[row["reason"]].lower()
-            matters = action in (FIX_FIRST, FIX_NEXT) or share >= _SMALL_SHARE * found.shares.mean()
+            matters = len(points) < _NAMED or share >= table["share"].nlargest(3).min()
             across = units.value(found.standing[at]) - start
             name = f"{label} ({why})" if why else label
-            points.append(Point(name, across, share, self._tone(action), matters or not crowded))
+            tone = self._accent if action == FIX_FIRST else "muted"
+            points.append(Point(name, across, share, tone, matters or not crowded))
         weak, strong = ("behind", "ahead") if self._has_rivals else ("lower rated", "higher rated")
         gap = f"gap to {benchmark_name(self.result)}"
         room = f"a {gap}" if self._has_rivals else "room to improve"
-        headline = self._no_advice if not self._first else wording.fitted(
-            *[f"{wording.names(self._first)} {'combines' if len(self._first) == 1 else 'combine'} "
-              f"importance with {room}"] * (len(self._first) <= 3),
-            f"{counted(len(self._first), 'driver')} best combine importance with {room}",
-        )  # fmt: skip
+        first = [wording.named(label) for label in self._first]
+        verb = "combines" if len(first) == 1 else "combine"
+        forms = [f"{listed(first, most)} best {verb} importance with {room}" for most in (3, 2)]
+        plain = not first or found.is_wide_open
+        headline = self.headline if plain else wording.fitted(*forms, self.headline)
         return Quadrants(
             key="priority_map",
             name="Priority map",
@@ -305,20 +313,25 @@ class PriorityStory:
                 row["label"],
                 row["gain"],
                 self._gain(row["gain"]),
-                self._tone(row["quadrant"]),
+                "muted" if row["gain_low"] <= 0 <= row["gain_high"] else self._accent,
                 (row["gain_low"], row["gain_high"]),
             )
             for _, row in shown.iterrows()
         )
-        forms = [self._prize(named=True, short=short) for short in (False, True)]
+        forms = [self._no_advice]
+        if self._first:
+            forms = [
+                one for room in (75, 60) for one in self._prize(wording.named(self._first[0], room))
+            ]
         return Bars(
             key="prize",
             name="Size of the prize",
-            headline=wording.fitted(*forms) if self._first else self._no_advice,
+            headline=wording.fitted(*forms),
             caution=caution(self.result),
             footnote=self._footnote(
-                f"Today: {metric.text(self.result.level.value)}. Each bar is for {self._step}, "
-                "with its 95% range. In order of priority. Linked with, not proof of cause."
+                f"Today: {metric.text(self.result.level.value)}. A step is {self._step}.",
+                "In order of priority, with 95% ranges. Grey: within chance. Linked with the "
+                "outcome, and no proof of cause.",
             ),
             how_to_read="Each bar moves one driver and leaves the others as they are. A whisker "
             "that crosses zero could be chance.",

@@ -61,7 +61,7 @@ def _effect(result: Result, found: Estimate) -> str:
     """The end of a headline."""
     text = result.metric.text
     if found.within_chance or result.is_noise:
-        return f"makes no clear difference to {level.noun(result)}: the change is within chance"
+        return f"changes {level.noun(result)} by an amount that is within chance"
     return (
         f"goes with {level.noun(result)} at {text(found.expected)}, against {text(found.now)} today"
     )
@@ -76,15 +76,14 @@ def _what_moved(result: Result, scores: Mapping[str, float]) -> list[str]:
     if len(scores) == 1:
         [(name, score)] = scores.items()
         now, then = (_score(terms[name], value).text for value in (means[name], score))
-        return [
-            f"{verb} {wording.named(labels[0])} from {now} to {then}",
-            f"{verb} {wording.named(labels[0], 35)} to {then}",
-        ]
-    return [
-        *[f"{verb} {wording.names(labels)}"] * (1 < len(labels) <= 3),
-        *(f"{verb} {wording.named(label, 35)} and {len(labels) - 1} more" for label in labels[:1]),
-        f"{verb} {counted(len(labels), 'driver')}",
-    ]
+        named = wording.named(labels[0])
+        return [f"{verb} {named} from {now} to {then}", f"{verb} {named}", f"{verb} one driver"]
+    return [f"{verb} {what}" for what in _some(labels)]
+
+
+def _some(labels: list[str]) -> list[str]:
+    named = [wording.named(label) for label in labels]
+    return [listed(named, 3), listed(named, 2), counted(len(labels), "driver")]
 
 
 def _row(label: str, found: Estimate, metric: Metric) -> tuple[Cell, ...]:
@@ -124,25 +123,26 @@ def moved(result: Result) -> Table:
 
 
 def matched(result: Result) -> Table:
-    prediction, rival = result.match_benchmark(), benchmark_name(result)
-    count, effect = len(prediction.scores), _effect(result, prediction.level)
-    headline = wording.fitted(
-        f"Matching {rival} on {counted(count, 'driver')} {effect}",
-        f"Matching {rival} {effect}",
-    )
-    most = MAX_ROWS - 2
+    """On the first priorities, which can be acted on, and then on every driver that is behind."""
+    every, rival, found = result.match_benchmark(), benchmark_name(result), result.advice.priorities
+    first = found.closing(1.0, found.first.tolist()) if len(found.first) else every
+    labels = [_terms(result)[name].label for name in first.scores]
+    effect = _effect(result, first.level)
+    headline = wording.fitted(*(f"Matching {rival} on {what} {effect}" for what in _some(labels)))
+    rows = _rows(result, first, MAX_ROWS - 3)
+    if len(every.scores) > len(labels):
+        label = f"If matched on all {len(every.scores)} drivers that are behind"
+        rows += (_row(label, every.level, result.metric),)
+    more = len(labels) - MAX_ROWS + 3
     return Table(
         key="match_benchmark",
         name="What if we matched them?",
-        headline=headline if count else f"{result.scope.group} is behind {rival} on no driver",
+        headline=headline if labels else f"{result.scope.group} is behind {rival} on no driver",
         caution=caution(result),
-        footnote=_footnote(
-            result, f"{counted(count - most, 'more driver')} moved." * (count > most)
-        ),
-        how_to_read=f"{_HOW_TO_READ} Every driver that is behind is brought level, except any that "
-        "is not actionable.",
+        footnote=_footnote(result, f"{counted(more, 'more driver')} moved." * (more > 0)),
+        how_to_read=f"{_HOW_TO_READ} A driver that is not actionable is never moved.",
         columns=("Measure", "Today", "If matched", "95% range"),
-        rows=_rows(result, prediction, most),
+        rows=rows,
     )
 
 
@@ -177,7 +177,7 @@ def scenarios(result: Result) -> Table:
         key="scenarios",
         name="Scenarios",
         headline=wording.fitted(
-            f"{opening}{wording.named(name, 35)} {effect}", f"{wording.named(name, 35)} {effect}"
+            f"{opening}{wording.named(name)} {effect}", f"{wording.named(name)} {effect}"
         ),
         caution=_caution(result, {d: s for _, one in found for d, s in one.scores.items()}),
         footnote=_footnote(

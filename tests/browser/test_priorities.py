@@ -1,0 +1,59 @@
+"""The Priorities screen, as a researcher uses it."""
+
+import pytest
+from playwright.sync_api import expect
+
+from shapley_core import Spec
+from tests.analysis.actions.test_priorities import market
+from tests.browser.harness import go_to, load_analysis, settle, upload
+
+
+@pytest.fixture
+def priorities(page):
+    upload(page, "survey", ("market.csv", market().to_csv(index=False).encode()))
+    load_analysis(page, Spec(outcome="y", drivers=("x1", "x2", "x3"), resamples=200))
+    go_to(page, "Priorities")
+    return page
+
+
+def exhibit(page, key):
+    return page.locator(f".st-key-exhibit-{key}")
+
+
+def pick(page, key, option):
+    page.locator(f".st-key-{key} input").click()
+    page.get_by_role("option", name=option).click()
+    settle(page)
+
+
+def click(page, name, role="button"):
+    page.get_by_role(role, name=name).first.click()
+    settle(page)
+
+
+def test_a_focus_and_what_cannot_be_acted_on_change_the_advice(priorities):
+    page = priorities
+    expect(exhibit(page, "priority_list")).to_contain_text("Start with “x1”")
+    click(page, "Focus")
+    pick(page, "focus-column", "brand")
+    page.keyboard.press("Escape")
+    pick(page, "focus-group", "Ours")
+    expect(exhibit(page, "priority_list")).to_contain_text("Ours: start with “x2”")
+    pick(page, "focus-benchmark", "Cheap")
+    expect(exhibit(page, "prize")).to_contain_text("the gap to Cheap")
+    click(page, "Adjust the advice")
+    pick(page, "not-actionable", "x2")
+    expect(exhibit(page, "priority_list")).to_contain_text("Ours: start with “x3”")
+
+
+def test_a_what_if_is_kept_under_a_name_and_shown_again(priorities):
+    page = priorities
+    click(page, "What if", "tab")
+    page.get_by_role("slider").first.press("ArrowRight")
+    expect(exhibit(page, "what_if")).to_contain_text("Raising “x1”")
+    page.get_by_label("Name this scenario").fill("One *small* step")
+    click(page, "Keep")
+    expect(exhibit(page, "scenarios")).to_contain_text("“One *small* step”")
+    expect(exhibit(page, "what_if")).to_have_count(0)
+    page.locator(".st-key-scenario-show-0 button").click()
+    expect(exhibit(page, "what_if")).to_contain_text("Raising “x1”")
