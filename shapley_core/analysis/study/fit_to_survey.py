@@ -75,8 +75,8 @@ def roles_of(specs: Iterable[Spec], name: str) -> str:
             "held constant": spec.controls,
             "the respondent's ID": [spec.respondent],
             "a filter": spec.filters,
-            "the segments": [spec.segments and spec.segments.by],
-            "the focus": [spec.focus and spec.focus.column],
+            "the segments": [spec.segments.by] if spec.segments else [],
+            "the focus": [spec.focus.column] if spec.focus else [],
             **{f"part of “{average}”": items for average, items in spec.averages.items()},
         }
         found += [role for role, names in roles.items() if not own.isdisjoint(names)]

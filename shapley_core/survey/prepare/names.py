@@ -16,6 +16,8 @@ def is_number(text: str) -> bool:
 
 def _split(heading: Heading, wording: str) -> tuple[str, str]:
     """ "Q6. Coke" and "S1 Age" start with a number; "O2 - Fun" starts with a brand."""
+    if heading.name != heading.label and wording.startswith(f"{heading.name}: "):
+        return "", wording.removeprefix(f"{heading.name}: ")
     found = _NUMBER.match(wording)
     if found is None or not any(map(str.isalpha, wording[found.end() :])):
         return "", wording

@@ -22,7 +22,9 @@ def sensible_period(days: Days) -> Period:
     stray = len(known) // 100
     known = known[stray : len(known) - stray]
     span = int((known[-1] - known[0]) / np.timedelta64(1, "D"))
-    unit = next((unit for unit, longest in _LONGEST_SPAN.items() if span <= longest), "year")
+    unit: Period = next(
+        (unit for unit, longest in _LONGEST_SPAN.items() if span <= longest), "year"
+    )
     # Waves in Jan-Feb and Apr-May leave March empty, and are two quarters rather than four months.
     coarser: Period = "month" if unit == "week" else "quarter"
     if unit in ("week", "month"):

@@ -39,6 +39,7 @@ def is_no_brand(label: str) -> bool:
     return any(
         _is_net(part) or means_none(part) or (i and means_missing(part))
         for i, part in enumerate(parts_of(label))
+        if any(map(str.isalpha, part))
     )
 
 
@@ -99,7 +100,7 @@ def _notes(stack: Stack, shown: Mask) -> list[Note]:
     names = {one.name: brand for row in stack.guesses.values() for brand, one in row.items()}
     notes = [OTHER_NAME(name=name, brand=brand) for name, brand in names.items()]
     absent = [
-        brand for brand, seen in zip(stack.brands, shown.any(axis=0), strict=True) if not seen
+        brand for brand, seen in zip(stack.brands, shown.sum(axis=0), strict=True) if not seen
     ]
     if left_out := [*absent, *stack.left_out]:
         notes.append(LEFT_OUT(names=quoted(left_out)))

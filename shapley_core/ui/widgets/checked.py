@@ -13,7 +13,7 @@ from shapley_core.ui.widgets.spec_inputs import bound
 T = TypeVar("T")
 
 
-def attempt(edit: Callable[..., Spec], *arguments: Any) -> bool:
+def attempt(edit: Callable[..., Spec], *arguments: Any) -> None:
     """Go on with `edit(spec, *arguments)`, or say why the survey cannot take it."""
     survey, before = state.need_survey(), state.spec()
     try:
@@ -24,9 +24,8 @@ def attempt(edit: Callable[..., Spec], *arguments: Any) -> bool:
                 groups_of(prepared[name])
     except ShapleyError as error:
         state.notify(str(error))
-        return False
-    state.set_spec(after)
-    return True
+    else:
+        state.set_spec(after)
 
 
 def editing(key: str, value: T, edit: Callable[[Spec, T], Spec]) -> dict[str, Any]:

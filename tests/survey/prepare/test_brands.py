@@ -145,6 +145,7 @@ def test_a_question_known_only_by_its_number_is_described_by_its_answers(tmp_pat
                 "Disney",
                 "Disney+",
                 "H&M",
+                "Xbox: Series X",
                 "7Up",
                 "Q8",
                 "Bank of the West",
@@ -214,3 +215,9 @@ def test_attributes_with_a_number_each_are_one_battery(tmp_path, name):
     survey = from_spss(tmp_path, table.set_axis(names, axis=1), column_labels=list(table))
     stacked = survey.prepare(Preparation(stack=find_grid(survey)))
     assert stacked.batteries == {"Brand attributes": TRAITS}
+
+
+def test_the_attributes_importance_is_no_brand_and_does_not_swap_the_sides():
+    table, _ = tracker(trait="{b} - {t}")
+    ratings = {f"Importance - {trait}": np.arange(N) % 5 + 1 for trait in TRAITS}
+    assert find_grid(read_survey(table.assign(**ratings))).brands == COLAS

@@ -50,6 +50,8 @@ def assert_stacks(survey):
         ("How much do you like {b}?", "{t} [{b}]"),
         ("How much do you like {b}?", "{b}: {t}"),
         ("liking_{b}", "{t}_{b}"),
+        ("Liking {b}", "{t} {b}"),
+        ("{b} - How much do you like [Field-1]?", "{b} - Is [Field-1] any of these? - {t}"),
     ],
 )
 def test_grid_from_wording(outcome, trait):
@@ -84,6 +86,10 @@ def test_numbered_names_take_their_words_from_labels(tmp_path):
         [f"{q} - {t}" for q in ("Importance", "Satisfaction") for t in TRAITS],
         [f"{q}_{t}" for q in ("imp", "sat") for t in TRAITS],
         [f"My {who} is {t}" for who in ("team", "manager", "director") for t in TRAITS],
+        [f"{q} - {t}" for q in ("Importance", "Satisfaction", "Expectation") for t in TRAITS],
+        [f"{t} - {when}" for when in ("Before", "After") for t in ("Recommend", *TRAITS)],
+        [f"{t}_{when}" for when in ("t1", "t2", "t3") for t in ("nps", *TRAITS)],
+        [f"{t} - Child {i}" for i in range(1, 4) for t in ("Age", "School year", "Siblings")],
         [f"{b} - {t} {b}" for b in BRANDS for t in TRAITS],
     ],
 )

@@ -37,12 +37,13 @@ def batteries_of(questions: Mapping[str, Sequence[Column]]) -> dict[str, list[st
         form = _commonest((_form(column) for column in columns if column.kind != "empty"), ())
         keys[name] = _Family(stem, _number(name, columns), form[:2] if stem else form)
     sizes = Counter(keys.values())
+    all_unworded = all(map(is_number, questions))
     families: dict[_Family, list[str]] = {}
     for name, key in keys.items():
-        alone = sizes[key] == 1 and not is_number(name)
+        alone = sizes[key] == 1 and (all_unworded or not is_number(name))
         families.setdefault(key._replace(number="") if alone else key, []).append(name)
     for key, names in families.items():
-        rest = [name for name in names if not language.says("outcome", name)]
+        rest = [name for name in names if not names_outcome(name)]
         if not (key.stem or key.number) and len(rest) > len(names) / 2:
             families[key] = rest
     ranked = sorted(families.items(), key=lambda family: -len(family[1]))
@@ -51,6 +52,10 @@ def batteries_of(questions: Mapping[str, Sequence[Column]]) -> dict[str, list[st
         (key.stem or key.number or names[0], names) for key, names in ranked[1:] if len(names) > 2
     ]
     return dict(zip(distinct_names(t for t, _ in titled), (n for _, n in titled), strict=True))
+
+
+def names_outcome(wording: str) -> bool:
+    return language.says("outcome", wording) or language.is_only("overall_word", wording)
 
 
 def _form(column: Column) -> tuple[bool, ...]:

@@ -40,15 +40,17 @@ def find_grid(survey: Survey, brands: Sequence[str] | None = None) -> Stack | No
         lists = [*read.by_parts(headings), *read.by_joints(headings)]
         found = _with_worded(survey, headings, _about(list(dict.fromkeys(brands)), lists))
         return _stack(survey, found) if found.lists else None
-    for reading in (read.by_parts, read.by_numbers, read.by_joints, read.by_opening):
+    for reading in (read.by_parts, read.by_numbers, read.by_joints, read.by_words):
         lists = [_with_short_names(one) for one in reading(headings)]
         if reading is read.by_numbers:
             candidates = [_labelled(survey, one) for one in _numbered(lists)]
         else:
             candidates = [_about(names, lists) for names in _recurring(lists)]
+        if reading is read.by_joints:
+            candidates = [_labelled(survey, one) for one in candidates]
         candidates = [_with_worded(survey, headings, one) for one in candidates if one.is_block]
-        # Statements such as "My team is fair" share their openings too, so that takes an outcome.
-        if best := best_of(survey, candidates, needs_outcome=reading is read.by_opening):
+        # Statements such as "My team is fair" share their words too, so that takes an outcome.
+        if best := best_of(survey, candidates, needs_outcome=reading is read.by_words):
             return _stack(survey, _with_the_attributes_brands(survey, best))
     return None
 
@@ -86,8 +88,8 @@ def _usual_names(lists: Sequence[NameList], also: Collection[str]) -> list[str]:
 
 
 def _is_remainder(name: str) -> bool:
-    """As "Other fast food" is."""
-    return language.is_only("none", name.partition(" ")[0])
+    """Whether a name stands beside the brands and is none: "Other fast food", "Importance"."""
+    return language.is_only("none", name.partition(" ")[0]) or language.says("importance", name)
 
 
 def _about(
@@ -129,7 +131,7 @@ def _numbered(lists: Sequence[NameList]) -> Iterator[Candidate]:
 
 
 def _labelled(survey: Survey, found: Candidate) -> Candidate:
-    """A grid found by its numbers, with brands and questions called what their labels share."""
+    """For a grid found by its columns' names: brands and questions as their labels have them."""
 
     def shared(names: Sequence[str], unless: Sequence[str] = ()) -> list[str]:
         headings = [survey.headings[name] for name in names]
@@ -143,14 +145,19 @@ def _labelled(survey: Survey, found: Candidate) -> Candidate:
         " ".join(shared([one.columns[b] for one in found.lists if b in one.columns], everywhere))
         for b in found.brands
     )
-    names = [t.strip(" -–:") or f"{BRAND} {b}" for t, b in zip(titles, found.brands, strict=True)]
+    told = _told_apart(survey, found)
+    names = [
+        title.strip(" -–:") or told.get(b) or (f"{BRAND} {b}" if b.isdigit() else b)
+        for title, b in zip(titles, found.brands, strict=True)
+    ]
     brands = dict(zip(found.brands, distinct_names(names), strict=True))
     lists = []
     for one in found.lists:
         columns = {brands[b]: name for b, name in one.columns.items() if b in brands}
         title = " ".join(shared(list(columns.values()), everywhere)).strip(" -–:")
         title = title or "_".join(one.wording)
-        lists.append(NameList((title, GAP) if one.frame[-1] == GAP else (title,), columns))
+        frame = (GAP,) * (one.frame[0] == GAP) + (title,) + (GAP,) * (one.frame[-1] == GAP)
+        lists.append(NameList(frame, columns))
     return Candidate(list(brands.values()), lists)
 
 
@@ -168,10 +175,23 @@ def _with_the_attributes_brands(survey: Survey, found: Candidate) -> Candidate:
     return Candidate(brands, found.lists) if len(brands) > 1 else found
 
 
+def _told_apart(survey: Survey, found: Candidate) -> dict[str, str]:
+    """The brands as named by the first list whose labels differ, as "Recommend Apple" does."""
+    for one in found.lists:
+        headings = [survey.headings[name] for name in one.columns.values()]
+        texts = [wording_of(heading) for heading in headings if heading.label != heading.name]
+        if len(set(texts)) == len(headings):
+            return dict(zip(one.columns, read.apart(texts)[1], strict=True))
+    return {}
+
+
 def titles_of(lists: Sequence[NameList]) -> list[str]:
     """Each question's own words, without its number or a stem that it shares with others."""
     texts = [one.wording for one in lists]
-    texts = [[part for part in parts if not is_number(part)] or parts for parts in texts]
+    texts = [
+        [part for part in parts if not is_number(part) and any(map(str.isalpha, part))] or parts
+        for parts in texts
+    ]
     uses = Counter(part for parts in texts for part in set(parts))
     return [" - ".join([part for part in parts if uses[part] == 1] or parts) for parts in texts]
 

@@ -1,9 +1,10 @@
 """Ways to read columns as lists: one question, asked about each of several names."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice, takewhile
+from itertools import combinations, takewhile
 
 from shapley_core.survey.batteries import parts_of
 from shapley_core.survey.column import Heading
@@ -18,7 +19,10 @@ Frame = tuple[str, ...]
 
 _INDEXED = re.compile(r"([A-Za-z]+\d*[a-z]?)(?:[_.#]?[rc]?(\d+))?[_.rc]+(\d+)")
 _JOINT = re.compile(r"(?<=[^\W_])[_.](?=[^\W_])")
-_SPACE = re.compile(r"(?<=\w) (?=\w)")
+_WORD = re.compile(r"[^\s?.,!]+")
+_LETTER = r"[^\W_\u2e80-\uffff]"
+"""Of a script that puts spaces between words."""
+_LONGEST_SENTENCE, _LONGEST_NAME = 20, 4
 _MOST_PARTS = 8
 
 
@@ -39,29 +43,41 @@ class NameList:
 
 def _gathered(entries: Iterable[tuple[Frame, str, str]]) -> list[NameList]:
     """Lists from (frame, name, column). A name that comes round again starts another list."""
-    latest: dict[Frame, NameList] = {}
+    latest: dict[Frame, dict[str, str]] = {}
     lists = []
     for frame, name, column in entries:
-        if frame not in latest or name in latest[frame].columns:
-            lists.append(NameList(frame))
-            latest[frame] = lists[-1]
-        latest[frame].columns[name] = column
-    return [one for one in lists if 1 < len(one.columns) <= MAX_GROUPS]
+        if frame not in latest or name in latest[frame]:
+            latest[frame] = {}
+            lists.append((frame, latest[frame]))
+        latest[frame][name] = column
+    return [NameList(frame, own) for frame, own in lists if 1 < len(own) <= MAX_GROUPS]
 
 
 def by_parts(headings: Iterable[Heading]) -> list[NameList]:
     """From wordings in parts, such as "Q5. [fun] Coke", and tick lists of nothing but names."""
-
-    def entries() -> Iterator[tuple[Frame, str, str]]:
-        for heading in headings:
-            parts = parts_of(wording_of(heading))
-            if len(parts) > 1:
-                for i, part in enumerate(parts if len(parts) < _MOST_PARTS else ()):
-                    yield (*parts[:i], GAP, *parts[i + 1 :]), part, heading.name
-            elif parts[0] != heading.name and (stem := question_number(heading) or heading.battery):
-                yield (stem, GAP), parts[0], heading.name
-
-    return _gathered(entries())
+    entries, doubles = [], []
+    for heading in headings:
+        wording = wording_of(heading)
+        parts = parts_of(wording)
+        if len(parts) == 1:
+            if wording != heading.name and (stem := question_number(heading) or heading.battery):
+                entries.append(((stem, GAP), wording, heading.name))
+            continue
+        for i, part in enumerate(parts if len(parts) < _MOST_PARTS else ()):
+            entries.append(((*parts[:i], GAP, *parts[i + 1 :]), part, heading.name))
+            if i and len(parts) > 2:
+                start = wording.find(parts[i - 1])
+                name = wording[start : wording.find(part, start + len(parts[i - 1])) + len(part)]
+                doubles.append(((*parts[: i - 1], GAP, *parts[i + 1 :]), name, heading.name))
+    lists = _gathered(entries)
+    # A name may hold a separator: "Fun - Xbox: Series X" belongs beside "Fun - PS5".
+    framed = {one.frame: one for one in lists}
+    doubles = [entry for entry in doubles if entry[0] in framed]
+    uses = Counter(name for _, name, _ in doubles)
+    for frame, name, column in doubles:
+        if uses[name] > 2:
+            framed[frame].columns.setdefault(name, column)
+    return lists
 
 
 def by_numbers(headings: Iterable[Heading]) -> list[NameList]:
@@ -76,24 +92,48 @@ def by_numbers(headings: Iterable[Heading]) -> list[NameList]:
 
 
 def by_joints(headings: Iterable[Heading]) -> list[NameList]:
-    """From names such as easy_to_use_apple, cut once at each joint."""
-    names = {h.name: h.name for h in headings if not _INDEXED.fullmatch(h.name)}
-    return _gathered(_cut(names, _JOINT))
+    """From names such as easy_to_use_apple and image_apple_3."""
+
+    def entries() -> Iterator[tuple[Frame, str, str]]:
+        for name in (h.name for h in headings if not _INDEXED.fullmatch(h.name)):
+            cuts = [-1, *(cut.start() for cut in _JOINT.finditer(name)), len(name)]
+            for start, end in combinations(cuts if len(cuts) <= _MOST_PARTS + 2 else (), 2):
+                before, own, after = name[: max(start, 0)], name[start + 1 : end], name[end + 1 :]
+                if own != name and not own.isdigit():
+                    yield tuple(filter(None, (before, GAP, after))), own, name
+
+    return _tightest(_gathered(entries()), _JOINT.split)
 
 
-def by_opening(headings: Iterable[Heading]) -> list[NameList]:
-    """From sentences such as "Apple is easy to use"."""
-    entries = _cut({heading.name: wording_of(heading) for heading in headings}, _SPACE)
-    return _gathered(entry for entry in entries if entry[0][0] == GAP)
+def by_words(headings: Iterable[Heading]) -> list[NameList]:
+    """From sentences that differ in a few words, such as "Apple is fun" and "Sony is fun"."""
+
+    def entries() -> Iterator[tuple[Frame, str, str]]:
+        for heading in headings:
+            text = wording_of(heading, short=True)
+            words = list(_WORD.finditer(text))
+            for i, first in enumerate(words if 1 < len(words) <= _LONGEST_SENTENCE else ()):
+                for last in words[i : i + min(_LONGEST_NAME, len(words) - 1)]:
+                    frame = text[: first.start()], text[last.end() :]
+                    yield frame, text[first.start() : last.end()], heading.name
+
+    lists = _tightest(_gathered(entries()), str.split)
+    for one in lists:
+        before, after = (part.strip() for part in one.frame)
+        title = "…".join(one.frame) if before and after else before or after
+        one.frame = (title, GAP) if before else (GAP, title)
+    return lists
 
 
-def _cut(texts: dict[str, str], cuts: re.Pattern[str]) -> Iterator[tuple[Frame, str, str]]:
-    for column, text in texts.items():
-        for cut in islice(cuts.finditer(text), _MOST_PARTS):
-            before, after = text[: cut.start()], text[cut.end() :]
-            if not (after.isdigit() or is_no_brand(before) or is_no_brand(after)):
-                yield (before, GAP), after, column
-                yield (GAP, after), before, column
+def _tightest(lists: list[NameList], words: Callable[[str], list[str]]) -> list[NameList]:
+    """Not "rate Apple" and "rate Sony", which hold a word of the frame; and no "None of these"."""
+    kept = []
+    for one in lists:
+        split = [words(name) for name in one.columns]
+        if all(len({own[end] for own in split}) > 1 for end in (0, -1)):
+            one.columns = {name: own for name, own in one.columns.items() if not is_no_brand(name)}
+            kept += [one] if len(one.columns) > 1 and not is_no_brand(" ".join(one.wording)) else []
+    return kept
 
 
 def by_mention(headings: Sequence[Heading], brands: Collection[str]) -> list[NameList]:
@@ -102,7 +142,7 @@ def by_mention(headings: Sequence[Heading], brands: Collection[str]) -> list[Nam
     A neighbour with the same words round another name joins, as that may be a brand's other name.
     """
     spelt = "|".join(map(re.escape, sorted(brands, key=len, reverse=True)))
-    pattern = re.compile(rf"(?<![^\W_])(?:{spelt})(?![^\W_])", re.IGNORECASE)
+    pattern = re.compile(rf"(?<!{_LETTER})(?:{spelt})(?!{_LETTER})", re.IGNORECASE)
     texts = [wording_of(heading) for heading in headings]
     places = {heading.name: place for place, heading in enumerate(headings)}
     entries = []

@@ -11,13 +11,18 @@ import numpy as np
 
 from shapley_core.survey import language
 from shapley_core.survey.column import Column
+from shapley_core.survey.prepare.grids.attributes import names_outcome
 from shapley_core.survey.prepare.grids.lists import GAP, NameList
 from shapley_core.survey.prepare.grids.spellings import matched
+from shapley_core.survey.prepare.names import is_number
+from shapley_core.survey.prepare.stacking import BRAND
+from shapley_core.survey.prepare.time_order import moment
 from shapley_core.survey.survey import Survey
 
 _MIN_QUESTIONS = 3
 """An outcome and two drivers."""
 _CODE = re.compile(r"[A-Za-z]{0,3}\d+\w*|\w")
+_DIGITS, _YEAR = re.compile(r"\d+"), re.compile(r"20\d\d")
 _LONGEST_BRAND = 4
 """In words, on average. Longer names are statements."""
 
@@ -88,19 +93,7 @@ def _form(column: Column) -> tuple[str, bool]:
 def _judged(survey: Survey, candidate: Candidate, needs_outcome: bool) -> _Judged | None:
     """None for what is no brand grid. A question is answered in the same way for every brand."""
     brands = candidate.brands
-    # Neither a page timer's repeated "Timing" nor the item code in AGE[SQ001] words a question.
-    worded = {
-        one.frame
-        for one in candidate.lists
-        if one.frame[0] != GAP or not _CODE.fullmatch(one.frame[-1])
-    }
-    if len(worded) < _MIN_QUESTIONS:
-        return None
-    if mean(len(brand.split()) for brand in brands) > _LONGEST_BRAND:
-        return None
-    if sum(map(bool, map(_CODE.fullmatch, brands))) > len(brands) / 2 and not _is_blind_test(
-        candidate
-    ):
+    if not (_may_be_brands(candidate) and _may_be_questions(candidate)):
         return None
     columns = [[survey[name] for name in row] for row in candidate.rows]
     forms = [[_form(column) for column in row if column.kind != "empty"] for row in columns]
@@ -132,14 +125,41 @@ def _points(column: Column) -> tuple[float, float] | None:
     return None if np.any(column.value_scores() % 1 > 0) else column.scale
 
 
-def _is_blind_test(candidate: Candidate) -> bool:
-    """Products may go by codes, as in "Liking - A". Any batteries' items may too, as in Q1[A1]."""
-    complete = all(len(one.columns) == len(candidate.brands) for one in candidate.lists)
+def _may_be_brands(candidate: Candidate) -> bool:
+    """Not statements, nor waves ("Before", "2024"), nor a pair of measures ("Satisfaction")."""
+    brands = candidate.brands
+    if mean(len(brand.split()) for brand in brands) > _LONGEST_BRAND:
+        return False
+    if all(moment(brand) or _YEAR.fullmatch(brand) for brand in brands):
+        return False
+    if len(brands) < 3 and any(language.is_only("outcome", brand) for brand in brands):
+        return False
+    stems = {_DIGITS.sub("", brand).strip() for brand in brands} - {BRAND}
+    if len(stems) != 1 and sum(bool(_CODE.fullmatch(brand)) for brand in brands) <= len(brands) / 2:
+        return True
+    # Products may go by codes, as in "Liking - A". So may any battery's items, as in HOME[A1].
+    complete = all(len(one.columns) == len(brands) for one in candidate.lists)
     return complete and any(map(_names_outcome, candidate.lists))
 
 
+def _may_be_questions(candidate: Candidate) -> bool:
+    """Not a page timer's repeated "Timing", nor "Child 1" to "Child 3", nor the SQ1 in AGE[SQ1]."""
+    worded = {
+        tuple(part if is_number(part) else _DIGITS.sub("", part) for part in one.frame)
+        for one in candidate.lists
+        if one.frame[0] != GAP or not _CODE.fullmatch(one.frame[-1])
+    }
+    # People rate the importance of attributes, so a few such lists are about attributes.
+    weighs = any(map(_asks_importance, candidate.lists))
+    return len(worded) >= _MIN_QUESTIONS + 2 * weighs
+
+
+def _asks_importance(one: NameList) -> bool:
+    return any(language.says("importance", part) for part in one.wording)
+
+
 def _names_outcome(one: NameList) -> bool:
-    return any(language.says("outcome", part) for part in one.wording[-1:])
+    return any(map(names_outcome, one.wording[-1:]))
 
 
 def _brand_likeness(one: _Judged, shared: frozenset[str], least_odd: float) -> tuple[float, ...]:
@@ -150,7 +170,8 @@ def _brand_likeness(one: _Judged, shared: frozenset[str], least_odd: float) -> t
         2 * min(elsewhere, 3)  # Tick lists and outcomes name the brands, and not the attributes.
         + 3 * (one.odd <= least_odd + 0.02)
         + one.has_outcome
-        - 2 * any(language.says("outcome", brand) for brand in brands)
+        - 2 * any(map(names_outcome, brands))
+        - 2 * any(map(_asks_importance, lists))
     )
     words = mean(len(brand.split()) for brand in brands)
     last = mean(each.frame[-1] == GAP for each in lists)
