@@ -23,6 +23,7 @@ from shapley_core.report.layout.rival_layout import (
     figures_of,
     rival_legend,
     rival_scale,
+    rival_scores,
 )
 
 _COLUMN, _BETWEEN = 96, 12
@@ -68,7 +69,7 @@ def rival_figure(exhibit: Rivals, palette: Palette) -> tuple[list[Json], Json]:
     traces = [
         strokes([(scale.low, y, scale.high, y) for y in edges], palette.rule),
         *(
-            dots(name, [row.rivals[number] for row in rows], "muted", 8)
+            dots(name, rival_scores(rows, number, scale), "muted", 8)
             for number, name in enumerate(exhibit.rivals)
         ),
         *(

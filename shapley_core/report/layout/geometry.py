@@ -89,7 +89,7 @@ def baseline(exhibit: Bars | Waterfall | SeriesChart) -> float:
     if near == far or near * far <= 0 or near / far < 0.6:
         return 0.0
     reach = abs(far - near)
-    unit = 10.0 ** math.floor(math.log10(reach))
+    unit = 10.0 ** math.floor(math.log10(reach / 3))
     return math.copysign(math.floor((abs(near) - 0.4 * reach) / unit) * unit, near)
 
 

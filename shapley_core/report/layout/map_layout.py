@@ -67,7 +67,12 @@ def lay_out_map(exhibit: Quadrants, font: Font, width: float, height: float) -> 
         return np.array([(x.fraction(a) * width, (1 - y.fraction(b)) * height) for a, b in values])
 
     for _ in range(3):
-        covered = _overlaps(corner_boxes, _around(locate(), font.size / 2))
+        # The axes grow until no point, and neither line, runs through a quadrant's name.
+        places = locate()
+        covered = _overlaps(corner_boxes, _around(places, font.size / 2)).any(axis=1)
+        cut = (corner_boxes[:, :2] - GAP < places[-1]) & (places[-1] < corner_boxes[:, 2:] + GAP)
+        covered |= cut[:, 1]
+        x = x.extended(below=int(cut[::2, 0].any()), above=int(cut[1::2, 0].any()))
         y = y.extended(below=int(covered[2:].any()), above=int(covered[:2].any()))
     spots = locate()
     board = _Board(spots[:-1], spots[-1], corner_boxes, font, np.array([width, height]))
@@ -89,7 +94,7 @@ def lay_out_map(exhibit: Quadrants, font: Font, width: float, height: float) -> 
 def _corners(names: Sequence[str], font: Font, width: float, height: float) -> tuple[MapLabel, ...]:
     labels = []
     for index, name in enumerate(names):
-        lines = font.wrap(name, width * 0.45)
+        lines = font.wrap(name, max(width * 0.22, font.width(*name.split())))
         wide, tall = font.width(*lines), len(lines) * font.line
         left = width - GAP - wide if index % 2 else GAP
         top = height - GAP / 2 - tall if index > 1 else GAP / 2

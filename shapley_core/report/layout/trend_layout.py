@@ -7,6 +7,8 @@ from shapley_core.report.exhibit import Interval, Series, SeriesChart
 from shapley_core.report.layout.geometry import GAP, AxisScale, score_scale
 from shapley_core.report.layout.text import Font
 
+_MOST_VALUES = 16
+
 
 def spread(wanted: Sequence[float], heights: Sequence[float], room: float) -> list[float]:
     """Centres near those wanted, in the same order, for a column of labels that do not overlap."""
@@ -60,37 +62,57 @@ def line_names(exhibit: SeriesChart, font: Font, width: float) -> dict[int, tupl
 def line_values(
     exhibit: SeriesChart, scale: AxisScale, font: Font, width: float, height: float
 ) -> dict[tuple[int, int], int]:
-    """Which (series, category) values have room above (1) or below (-1) their point.
+    """Which (series, category) values stand above (1) or below (-1) their point.
 
     A marked point has first claim. Where a point has a whisker, its value stands to the right of
-    that, on the side that the line leaves free.
+    that. A chart of many points gives only the first, the marked ones and the focus's.
     """
+    count = len(exhibit.categories)
+    reach, slot = font.line + GAP, width / max(count, 1)
+    crowded = len(exhibit.series) > 1 and len(exhibit.series) * count > _MOST_VALUES
+    lines = [
+        [None if value is None else scale.fraction(value) * height for value in series.values]
+        for series in exhibit.series
+    ]
     sides: dict[tuple[int, int], int] = {}
-    reach, slot = font.line + GAP, width / max(len(exhibit.categories), 1)
-    for index in range(len(exhibit.categories)):
-        levels = {
-            number: scale.fraction(value) * height
-            for number, series in enumerate(exhibit.series)
-            if (value := series.values[index]) is not None
-        }
+    for index in range(count):
         taken: list[float] = []
-        for number in sorted(levels, key=lambda n: not exhibit.series[n].is_marked(index)):
-            series, level = exhibit.series[number], levels[number]
-            marked, beside = series.is_marked(index), series.interval(index) is not None
-            if font.width(series.texts[index]) + 2 * GAP * beside > slot and not marked:
+        for number in sorted(
+            range(len(lines)), key=lambda n: not exhibit.series[n].is_marked(index)
+        ):
+            series, level = exhibit.series[number], lines[number][index]
+            marked, wide = series.is_marked(index), (font.width(series.texts[index]) + GAP) / slot
+            if level is None or (
+                not marked and (wide > 1 or (crowded and index and not series.focus))
+            ):
                 continue
-            near = series.values[index + 1 if beside else max(index - 1, 0) : index + 2]
-            around = [scale.fraction(value) * height for value in near if value is not None]
-            dips = bool(around) and sum(around) / len(around) > level + 2
-            free = [
-                side
-                for side in ((-1, 1) if dips else (1, -1))
-                if 0 < level + side * reach < height + reach
-                and all(abs(level + side * reach / 2 - other) > reach for other in taken)
-            ]
-            rivals = [other - level for rival, other in levels.items() if rival != number]
-            clear = [s for s in free if not any(0 <= s * gap < reach + GAP for gap in rivals)]
-            if best := clear or free * marked:
-                sides[number, index] = best[0]
-                taken.append(level + best[0] * reach / 2)
+            span = (0, wide) if series.interval(index) else (-wide / 2, wide / 2)
+            passing = [_passes(line, index, span) for line in lines]
+            own = passing.pop(number)
+            costs = {}
+            for side in (1, -1):
+                low, high = sorted((level + side * GAP / 2, level + side * reach))
+                if (
+                    low > 0
+                    and high < height + reach
+                    and all(abs(low - y) > font.line for y in taken)
+                ):
+                    crossed = any(ys and min(ys) < high + 2 and low - 2 < max(ys) for ys in passing)
+                    rise = max(side * (y - level) for y in own)
+                    costs[side] = crossed or (crowded and rise > GAP), rise, low
+            if costs and (marked or not min(costs.values())[0]):
+                sides[number, index] = side = min(costs, key=lambda side: costs[side][:2])
+                taken.append(costs[side][2])
     return sides
+
+
+def _passes(line: Sequence[float | None], index: int, span: tuple[float, float]) -> list[float]:
+    """A line's heights at a category, and at these parts of the way to the ones beside it."""
+    if (here := line[index]) is None:
+        return []
+    beside = (
+        line[index - 1] if index else None,
+        line[index + 1] if index + 1 < len(line) else None,
+    )
+    pairs = zip(beside, span, strict=True)
+    return [here, *(here + abs(part) * (y - here) for y, part in pairs if y is not None)]

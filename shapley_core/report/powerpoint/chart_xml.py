@@ -198,7 +198,10 @@ def _axis(number: int, side: str, axis: ChartAxis, between: str) -> Xml:
         _settings(delete=0, axPos=side),
         *([C.majorGridlines(_line(Stroke(axis.grid)))] if axis.grid else []),
         *([title] if axis.title else []),
-        C.numFmt(formatCode="General" if axis.negative_ticks else "General;;0", sourceLinked="0"),
+        C.numFmt(
+            formatCode='General;"−"General;0' if axis.negative_ticks else "General;;0",
+            sourceLinked="0",
+        ),
         _settings(majorTickMark="none", minorTickMark="none"),
         _settings(tickLblPos="low" if axis.ticks else "none"),
         _line(axis.colour and Stroke(axis.colour)),

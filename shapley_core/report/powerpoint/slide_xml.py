@@ -137,12 +137,14 @@ def _table(table: TableShape) -> Xml:
 
 def _cell(cell: GridCell, above: Colour | None, below: Colour | None) -> Xml:
     text = A.txBody(_PLAIN_BODY, paragraph([(clean(cell.text), cell.style)], cell.align))
-    return A.tc(text, _cell_look(above, below, cell.shade))
+    return A.tc(text, _cell_look(above, below, cell.shade, cell.indent))
 
 
 @lru_cache(maxsize=256)
-def _cell_look(above: Colour | None, below: Colour | None, shade: Colour | None) -> Xml:
-    margins = {"marL": emu(PADDING), "marR": emu(PADDING), "marT": "0", "marB": "0"}
+def _cell_look(
+    above: Colour | None, below: Colour | None, shade: Colour | None, indent: float
+) -> Xml:
+    margins = {"marL": emu(PADDING + indent), "marR": emu(PADDING), "marT": "0", "marB": "0"}
     return A.tcPr(_borders(above, below), fill(shade), anchor="ctr", **margins)
 
 

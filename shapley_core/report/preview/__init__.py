@@ -111,12 +111,10 @@ def _table(table: TableShape, pen: Pen) -> Iterator[Xml]:
     for row in table.rows:
         bottom = top + row.height
         for cell, left, right in zip(row.cells, edges, edges[1:], strict=False):
-            room = right - left - 2 * PADDING
+            room = right - left - 2 * PADDING - cell.indent
             yield pen.rectangle(Area(left, top, right, bottom), cell.shade)
-            x, lines = (
-                left + PADDING + _PART[cell.align] * room,
-                cell.style.font.wrap(cell.text, room),
-            )
+            x = left + PADDING + cell.indent + _PART[cell.align] * room
+            lines = cell.style.font.wrap(cell.text, room)
             yield pen.text(lines, x, (top + bottom) / 2, cell.style, cell.align)
         yield pen.line([(edges[0], bottom), (edges[-1], bottom)], row.rule and Stroke(row.rule))
         top = bottom

@@ -47,7 +47,11 @@ class ChartPicture:
         if axis.scale is None:
             return list(enumerate(map(clean, self.chart.categories)))
         ticks = axis.scale.ticks() if axis.ticks or axis.grid else []
-        return [(tick, f"{tick:.10g}") for tick in ticks if axis.negative_ticks or tick >= 0]
+        return [
+            (tick, f"{tick:.10g}".replace("-", "−"))
+            for tick in ticks
+            if axis.negative_ticks or tick >= 0
+        ]
 
     def _axes(self) -> Iterator[Xml]:
         pen, plot, across, upright = self.pen, self.plot, self.chart.across, self.chart.upright

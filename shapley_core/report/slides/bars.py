@@ -238,7 +238,7 @@ class _BarPlan:
             for index, mark in marks.items()
             if mark.covering or (not self.series and mark.bar.tone != "main")
         }
-        whisker = Stroke(self.colours.ink, 1)
+        whisker = Stroke(self.colours.whisker, 1.25)
         return Trace(name, values, fill=self.fills[number], fills=fills, whisker=whisker)
 
     def _label(self, mark: Mark, base: float, length: float) -> PointLabel:

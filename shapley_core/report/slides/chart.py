@@ -9,6 +9,7 @@ from shapley_core.report.layout.geometry import AxisScale
 from shapley_core.report.slides.shapes import Area, Colour, TextStyle
 
 Position = Literal["l", "r", "t", "b", "ctr", "outEnd", "inBase"]
+Symbol = Literal["circle", "diamond"]
 
 LABEL_INSET = 3.0
 """How far from a bar's end or a marker's edge PowerPoint starts a label."""
@@ -17,7 +18,7 @@ LABEL_INSET = 3.0
 class Marker(NamedTuple):
     colour: Colour
     size: int = 8
-    symbol: Literal["circle", "diamond"] = "circle"
+    symbol: Symbol = "circle"
 
 
 class Stroke(NamedTuple):

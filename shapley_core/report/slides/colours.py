@@ -30,6 +30,8 @@ class Colours:
     ink: Colour
     soft_ink: Colour
     rule: Colour
+    whisker: Colour
+    """It shows both on a bar and beyond it."""
     accent_ink: Colour
     """The main colour where it is strong enough for text, and otherwise the ink."""
     tones: dict[Tone, Colour]
@@ -95,11 +97,15 @@ def choose_colours(scheme: Mapping[str, str], paper: str) -> Colours:
     softer = (0.3 if on_light else -0.2) if strength(ink) > 10 else 0
     soft_ink = Colour(ink.name, softer, saturation=0.4 if softer else 1)
     muted = Colour(ink.name, 0.7 if on_light else -0.55, saturation=0.4)
+    greys = (Colour(ink.name, step if on_light else -step, saturation=0.4) for step in (0.45, 0.6))
     return Colours(
         scheme=scheme,
         ink=ink,
         soft_ink=soft_ink,
         rule=Colour(min(neutrals, key=strength).name, -0.15 if on_light else 0.22, saturation=0.4),
+        whisker=max(
+            ink, *greys, key=lambda c: min(strength(c), contrast(resolve(c, scheme), shaded))
+        ),
         accent_ink=main if strength(main) >= 3 else ink,
         tones={
             "main": main,

@@ -25,7 +25,7 @@ from shapley_core.report.slides.shapes import SMALLEST, Area, TextBox
 from shapley_core.report.slides.tables import statement_pages, table_pages
 
 _LARGEST_HEADLINE = 26
-_CAUTION = 13
+_CAUTION = 14
 _SPACE = 8
 _LEAST_BODY = 110
 _COUNTER = " (00 of 00)"
@@ -75,7 +75,7 @@ def _pages(exhibit: Exhibit, layout: SlideLayout, title: Heading) -> list[tuple[
         style = layout.style(_CAUTION)
         area = body._replace(bottom=body.top + style.font.height(caution, body.width))
         above.append(TextBox("Caution", area, [(caution, style)]))
-        body = body._replace(top=area.bottom + _SPACE)
+        body = body._replace(top=area.bottom + 1.5 * _SPACE)
     if footnote := clean(exhibit.footnote):
         style = layout.style(SMALLEST, layout.colours.soft_ink)
         area = body._replace(top=body.bottom - style.font.height(footnote, body.width))

@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from shapley_core.report.exhibit import Quadrants
+from shapley_core.report.exhibit import Quadrants, Tone
 from shapley_core.report.layout.map_layout import MapLabel, MapPlan, lay_out_map
 from shapley_core.report.slides.chart import (
     LABEL_INSET,
@@ -13,12 +13,18 @@ from shapley_core.report.slides.chart import (
     PointLabel,
     Position,
     Stroke,
+    Symbol,
     Trace,
 )
 from shapley_core.report.slides.design import Shape, SlideLayout
 from shapley_core.report.slides.shapes import SMALLEST, Area, TextStyle
 
 _MARKER = 8
+# LibreOffice gives a point its own colour only if its size or shape differs from its series'.
+_OTHER_MARKERS: dict[Tone, tuple[int, Symbol]] = {
+    "negative": (10, "diamond"),
+    "muted": (7, "circle"),
+}
 _SIDES: dict[int, Position] = {0: "ctr", 1: "r", -1: "l"}
 
 
@@ -47,9 +53,7 @@ def map_page(exhibit: Quadrants, layout: SlideLayout, body: Area) -> list[Shape]
         [point.x for point in points],
         marker=Marker(colours.tones["main"], _MARKER),
         markers={
-            index: Marker(colours.tones[point.tone], _MARKER + 2, "diamond")
-            if point.tone == "negative"
-            else Marker(colours.tones[point.tone], _MARKER)
+            index: Marker(colours.tones[point.tone], *_OTHER_MARKERS.get(point.tone, (9, "circle")))
             for index, point in enumerate(points)
             if point.tone != "main"
         },

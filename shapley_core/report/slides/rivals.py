@@ -11,6 +11,7 @@ from shapley_core.report.layout.rival_layout import (
     figures_of,
     rival_legend,
     rival_scale,
+    rival_scores,
 )
 from shapley_core.report.slides.caption import caption
 from shapley_core.report.slides.chart import ChartAxis, ChartShape, Marker, Stroke, Trace
@@ -49,6 +50,7 @@ class _RivalPlan:
         self, exhibit: Rivals, layout: SlideLayout, body: Area, size: float, share: float
     ) -> None:
         self.exhibit, self.layout, self.body = exhibit, layout, body
+        self.scale = rival_scale(exhibit)
         self.plain, self.bold = layout.style(size), layout.style(size, bold=True)
         self.heading = layout.style(max(size - 2, SMALLEST), layout.colours.soft_ink, bold=True)
         plain, bold, heading = self.plain.font, self.bold.font, self.heading.font
@@ -99,9 +101,7 @@ class _RivalPlan:
             self.exhibit.subject,
             [row.label for row in rows],
             self._traces(rows),
-            across=ChartAxis(
-                self.layout.style(SMALLEST, colours.soft_ink), rival_scale(self.exhibit)
-            ),
+            across=ChartAxis(self.layout.style(SMALLEST, colours.soft_ink), self.scale),
             upright=ChartAxis(self.plain, AxisScale(0, len(rows)), False, grid=colours.rule),
         )
         return [
@@ -141,7 +141,7 @@ class _RivalPlan:
         lines = (gaps(verdict, tone) for verdict, tone in GAP_TONES.items())
         return [
             *(
-                dots(name, [row.rivals[number] for row in rows], "muted", 6)
+                dots(name, rival_scores(rows, number, self.scale), "muted", 6)
                 for number, name in enumerate(self.exhibit.rivals)
             ),
             *(line for line in lines if line.values),

@@ -99,6 +99,8 @@ class GridCell(NamedTuple):
     style: TextStyle
     align: Align = "l"
     shade: Colour | None = None
+    indent: float = 0
+    """On its left, beyond the padding."""
 
 
 class GridRow(NamedTuple):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from shapley_core.report.exhibit import Cell, Statements, Table
 from shapley_core.report.layout.palette import FOCUS_TINT, heat_opacity
@@ -22,16 +23,21 @@ from shapley_core.report.slides.shapes import (
 Page = tuple[list[float], list[GridRow]]
 """The column widths and the rows of one slide."""
 
+_CHOICES = ((14, 0.34), (12, 0.34), (11, 0.34), (SMALLEST, 0.34), (SMALLEST, 0.22))
+"""The size of the text, and the part of the width past which a column wraps, best first."""
 _AROUND = 2 * PADDING + 1
+_INDENT = 14
+"""For words that follow a column of figures, which line up on their right."""
 
 
 def table_pages(table: Table, layout: SlideLayout, body: Area) -> list[list[Shape]]:
     """The largest text that needs no more slides than the smallest would."""
-    choices = (_table_at(table, layout, body, size) for size in (14, 12, 11, SMALLEST))
+    choices = (_table_at(table, layout, body, *choice) for choice in _CHOICES)
     return _fewest(choices, body, table.name, header=True)
 
 
 def statement_pages(exhibit: Statements, layout: SlideLayout, body: Area) -> list[list[Shape]]:
+    body = body._replace(bottom=body.bottom - 2 * PADDING)
     choices = (_statements_at(exhibit, layout, body, size) for size in (18, 16, 14, 12))
     return _fewest(choices, body, exhibit.name, header=False) if exhibit.items else []
 
@@ -57,7 +63,9 @@ def _fewest(
 
 def _height(cells: Sequence[GridCell], widths: Sequence[float]) -> float:
     pairs = zip(cells, widths, strict=True)
-    return max(cell.style.font.height(cell.text, width - _AROUND) for cell, width in pairs)
+    return max(
+        cell.style.font.height(cell.text, width - _AROUND - cell.indent) for cell, width in pairs
+    )
 
 
 def _split(rows: list[GridRow], room: float) -> list[list[GridRow]]:
@@ -66,14 +74,14 @@ def _split(rows: list[GridRow], room: float) -> list[list[GridRow]]:
 
 
 def _column_widths(
-    name: str, cells: Sequence[Cell], font: Font, room: float
+    name: str, cells: Sequence[Cell], font: Font, room: float, most: float
 ) -> tuple[float, float]:
     """The least that a column can do with, and what it would take to wrap nothing."""
     content = max(((font.bold if c.strong else font).width(c.text) for c in cells), default=0)
     heading = font.bold.width(name)
     word = max((font.word_room(cell.text) for cell in cells if cell.value is None), default=0)
     unbroken = min(max(font.bold.word_room(name), word), 0.34 * room)
-    least = max(min(content, 0.34 * room), min(heading / 3, 0.2 * room), unbroken, font.size)
+    least = max(min(content, most * room), min(heading / 3, 0.2 * room), unbroken, font.size)
     return least + _AROUND + 0.1, max(content, heading, least) + _AROUND + 0.1
 
 
@@ -89,20 +97,25 @@ def _column_groups(table: Table) -> list[list[int]]:
     return groups
 
 
-def _table_at(table: Table, layout: SlideLayout, body: Area, size: float) -> list[Page]:
+def _table_at(
+    table: Table, layout: SlideLayout, body: Area, size: float, most: float
+) -> list[Page]:
     colours, plain, bold = layout.colours, layout.style(size), layout.style(size, bold=True)
     faint = layout.style(size, colours.soft_ink)
     heading = layout.style(size, colours.accent_ink, bold=True)
     columns = [[row[index] for row in table.rows] for index in range(len(table.columns))]
     measured = [
-        _column_widths(name, cells, plain.font, body.width)
+        _column_widths(name, cells, plain.font, body.width, most)
         for name, cells in zip(table.columns, columns, strict=True)
     ]
-    least, wanted = [pair[0] for pair in measured], [pair[1] for pair in measured]
     shaded = any(cell.heat is not None for row in table.rows for cell in row)
     figures: Align = "ctr" if shaded else "r"
     aligns: list[Align] = [figures if is_numeric(cells) else "l" for cells in columns]
-
+    indents = [_INDENT * (pair == ("r", "l")) for pair in pairwise(["l", *aligns])]
+    least, wanted = (
+        [pair[end] + indent for pair, indent in zip(measured, indents, strict=True)]
+        for end in (0, 1)
+    )
     focus_row, focus_column = focus_of(table)
     tint = colours.tones["focus"]._replace(opacity=FOCUS_TINT)
 
@@ -113,7 +126,7 @@ def _table_at(table: Table, layout: SlideLayout, body: Area, size: float) -> lis
         if cell.heat is None and (row == focus_row or column == focus_column):
             shade = tint
         style = bold if cell.strong else faint if cell.faint else plain
-        return GridCell(cell.text, style, aligns[column], shade)
+        return GridCell(cell.text, style, aligns[column], shade, indents[column])
 
     leads, groups = range(min(table.lead_columns, len(columns))), _column_groups(table)
 
@@ -132,7 +145,13 @@ def _table_at(table: Table, layout: SlideLayout, body: Area, size: float) -> lis
         even = (spare - share * short) / len(shown)
         widths = [least[i] + share * (wanted[i] - least[i]) + even for i in shown]
         names = [
-            GridCell(table.columns[i], heading, aligns[i], tint if i == focus_column else None)
+            GridCell(
+                table.columns[i],
+                heading,
+                aligns[i],
+                tint if i == focus_column else None,
+                indents[i],
+            )
             for i in shown
         ]
         header = GridRow(_height(names, widths) + 8, names, colours.accent_ink)
