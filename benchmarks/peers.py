@@ -2,7 +2,7 @@
 
 import time
 import tracemalloc
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 import pingouin
@@ -17,6 +17,7 @@ from shapley_core.engine import linear, sampling
 from shapley_core.engine.game import Game, all_subsets
 from shapley_core.report import exports
 from shapley_core.report.story.catalogue import Story
+from shapley_core.report.story.storyboard import Storyboard
 
 
 def timed(job, repeats=3):
@@ -68,7 +69,14 @@ def faster(work, seconds, peer, theirs, times):
     )
 
 
-def within(work, seconds, unit, most):
+@cache
+def pingouin_exact(drivers):
+    return pingouin_fit(ratings(drivers), 3 if drivers <= 15 else 1)
+
+
+def within(work, seconds, most):
+    """Most goals are stated in pingouin's time for 15 drivers."""
+    unit = pingouin_exact(15)[0]
     row(
         work,
         seconds,
@@ -79,19 +87,18 @@ def within(work, seconds, unit, most):
     )
 
 
+def against_pingouin(drivers, goal):
+    theirs, expected = pingouin_exact(drivers)
+    seconds, result = ours(ratings(drivers), resamples=0)
+    np.testing.assert_allclose(result.table["importance"], expected, atol=1e-9)
+    faster(f"Exact, {drivers} drivers", seconds, "pingouin", theirs, goal)
+
+
 def exact():
-    """Returns pingouin's time for 15 drivers, in which most goals are stated."""
-    times = {}
-    for drivers, goal, repeats in ((15, 100, 3), (20, 2000, 1)):
-        table = ratings(drivers)
-        times[drivers], expected = pingouin_fit(table, repeats)
-        seconds, result = ours(table, resamples=0)
-        np.testing.assert_allclose(result.table["importance"], expected, atol=1e-9)
-        faster(f"Exact, {drivers} drivers", seconds, "pingouin", times[drivers], goal)
+    against_pingouin(15, 100)
     seconds, result = ours(ratings(30), resamples=0)
     assert result.exact
-    within("Exact, 30 drivers", seconds, times[15], 0.5)
-    return times[15]
+    within("Exact, 30 drivers", seconds, 0.5)
 
 
 def sampled():
@@ -119,7 +126,7 @@ def sampled():
     )
 
 
-def resampled(unit):
+def resampled():
     table = ratings(10)
     faster(
         "1,000 resamples, 10 drivers",
@@ -128,8 +135,8 @@ def resampled(unit):
         1000 * pingouin_fit(table, 10)[0],
         300,
     )
-    within("1,000 resamples, 20 drivers", ours(ratings(20))[0], unit, 1)
-    within("1,000 resamples, 50 drivers", ours(ratings(50))[0], unit, 3)
+    within("1,000 resamples, 20 drivers", ours(ratings(20))[0], 1)
+    within("1,000 resamples, 50 drivers", ours(ratings(50))[0], 3)
 
 
 def large():
@@ -159,7 +166,7 @@ def large():
     )
 
 
-def questionnaires(unit):
+def questionnaires():
     table = ratings(10)
     table["y"] = (table["y"] >= 7) * 1.0
     x, y = sm.add_constant(table[names(10)].to_numpy()), table["y"].to_numpy()
@@ -174,24 +181,26 @@ def questionnaires(unit):
     table = synthetic.blanked(rng, synthetic.ratings(rng, 6000, 45, points=5), 0.05)
     seconds, result = ours(table, themes=themes)
     assert result.missing == "em"
-    within("45 items in 8 themes, 6,000 rows, 5% blanks, intervals", seconds, unit, 5)
+    within("45 items in 8 themes, 6,000 rows, 5% blanks, intervals", seconds, 5)
 
     seconds, result = ours((ratings(35, 9000) >= 7) * 1.0)
     assert result.model == "logistic"
     assert result.error <= 0.25
-    within(f"35 yes/no drivers, 9,000 rows, intervals (±{result.error:.2f})", seconds, unit, 5)
+    within(f"35 yes/no drivers, 9,000 rows, intervals (±{result.error:.2f})", seconds, 5)
 
     table = ratings(20, 10_000).assign(segment=np.arange(10_000) % 20)
     within(
         "20 segments × 20 drivers, 10,000 rows, tests",
         ours(table, sc.compare, by="segment")[0],
-        unit,
         5,
     )
 
 
 def against_r():
     """The same answers as R's, and the time that each took."""
+    if not r_peer.installed():
+        print("\nR with relaimpo and domir was not found, so they were not timed.")
+        return
     yes_no = ratings(10).assign(y=lambda table: (table["y"] >= 7) * 1.0)
     for work, table, job, peer, goal in (
         ("Exact, 15 drivers", ratings(15), "exact", "relaimpo", 100),
@@ -211,22 +220,26 @@ def deck():
         "segments": {"by": "segment"},
         "deck": {"exhibits": {"explained": True, "table": True}},
     }
-    done = Story.of(ours(table, **options)[1])
-    slides = len(done.chosen)
-    seconds = timed(lambda: exports.deck_file(Story(done.result, done.spec, done.comparison)))[0]
-    row(f"A deck of {slides} exhibits", seconds, "none", "", "about 1 s", seconds < 1.5)
+    result = ours(table, **options)[1]
+    exports.deck_file(board := Storyboard.of([Story.of(result)]))
+    seconds = timed(lambda: exports.deck_file(Storyboard.of([Story.of(result)])))[0]
+    row(f"A deck of {len(board.slides)} exhibits", seconds, "none", "", "about 1 s", seconds < 1.5)
 
 
-def run():
+SECTIONS = {
+    "exact": exact,
+    "twenty": partial(against_pingouin, 20, 2000),
+    "sampled": sampled,
+    "resampled": resampled,
+    "large": large,
+    "questionnaires": questionnaires,
+    "deck": deck,
+    "r": against_r,
+}
+
+
+def run(*sections):
     engine.warm_up()
     print("| Work | Ours | Peer | Ratio | Goal | |\n|---|---|---|---|---|---|")
-    unit = exact()
-    sampled()
-    resampled(unit)
-    large()
-    questionnaires(unit)
-    deck()
-    if r_peer.installed():
-        against_r()
-    else:
-        print("\nR with relaimpo and domir was not found, so they were not timed.")
+    for name in sections or SECTIONS:
+        SECTIONS[name]()

@@ -49,3 +49,33 @@ def stacked(rng, people, each=6):
     noise = 0.6 * rng.standard_normal(len(person)) + 0.55 * rng.standard_normal(people)[person]
     brand = np.tile(np.arange(each), people)
     return frame(x, (x * effects[person]).sum(axis=1) + noise, person=person, brand=brand)
+
+
+BRANDS = ("Alder", "Birch", "Cedar", "Hazel", "Rowan")
+ATTRIBUTES = (
+    "Low prices", "Fresh food", "Wide range", "Friendly staff", "Short queues", "Clean stores",
+    "Easy parking", "Good offers", "Own brands", "Local produce", "Opening hours", "Home delivery",
+    "Loyalty card", "Full shelves", "Clear signs",
+)  # fmt: skip
+RECOMMEND = "How likely are you to recommend"
+
+
+def tracker(rng, people):
+    """A weighted brand grid in four waves and twelve regions. Cedar improves from wave to wave."""
+    wave = np.arange(people) % 4
+    columns = {
+        "Wave": [f"Wave {number + 1}" for number in wave],
+        "Region": [f"Region {letter}" for letter in rng.choice(list("ABCDEFGHIJKL"), people)],
+        "Weight": rng.lognormal(0, 0.3, people).round(3),
+    }
+    effects = 0.45 * 0.75 ** np.arange(len(ATTRIBUTES))
+    for brand in BRANDS:
+        x = correlated(rng, people, len(ATTRIBUTES)) + 0.3 * rng.standard_normal(len(ATTRIBUTES))
+        x[:, :2] += 0.15 * wave[:, None] * (brand == "Cedar")
+        y = 6.5 + 1.4 * (x @ effects + rng.standard_normal(people))
+        scores = np.where(rng.random(x.shape) < 0.01, np.nan, np.clip(np.round(3.3 + x), 1, 5))
+        columns[f"{RECOMMEND} - {brand}"] = np.clip(np.round(y), 0, 10)
+        columns |= {
+            f"{name} - {brand}": own for name, own in zip(ATTRIBUTES, scores.T, strict=True)
+        }
+    return pd.DataFrame(columns)

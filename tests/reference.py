@@ -37,6 +37,8 @@ def analyze(case):
     options = dict(case["options"])
     if "outcome_at_least" in options:
         options["recodes"] = {case["outcome"]: {"at_least": options.pop("outcome_at_least")}}
+    if options.get("weight"):
+        options["weight_use"] = {options["weight"]: "as_is"}  # R leaves out a blank weight's row.
     return sc.analyze(
         survey(case["file"]),
         outcome=case["outcome"],

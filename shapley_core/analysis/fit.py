@@ -1,6 +1,5 @@
 """A base taken through the engine: its importances, and the same for resamples of its people."""
 
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -11,7 +10,6 @@ from shapley_core.analysis.models import MODELS
 from shapley_core.analysis.models.protocol import Resamples
 from shapley_core.analysis.models.sample import Filled, Sample
 from shapley_core.engine import linear, subsets
-from shapley_core.engine.game import Game
 from shapley_core.engine.kernels import Flags, Floats, Ints
 from shapley_core.engine.linear import Effort
 from shapley_core.engine.moments import Draws
@@ -66,15 +64,6 @@ class Fit:
             return self._whole.lower_is_better
         return better_end.lower_is_better(self.base, better_end.clear_signs(self.base, self.matrix))
 
-    @cached_property
-    def better_end(self) -> Ints:
-        """Of each driver's scale: +1 for its top, −1 for its bottom, 0 where it has neither."""
-        signs = better_end.clear_signs(self.base, self.matrix)
-        ends = better_end.better_ends(self.base, signs, self.lower_is_better)
-        if self._whole:
-            return np.where(signs == 0, self._whole.better_end, ends)
-        return np.where(self.direction == 0, 0, ends)
-
     @property
     def is_weak(self) -> bool:
         """Whether the drivers leave nearly all of the outcome unexplained."""
@@ -83,14 +72,6 @@ class Fit:
     def separating(self) -> Flags:
         """Per driver, whether its answers predict some outcomes perfectly."""
         return np.logical_or.reduceat(self.solved.separating(), self.base.game.starts[:-1])
-
-    @cached_property
-    def comparable_shares(self) -> Floats:
-        """The shares with themes set aside: an item's Owen value depends on its theme's size."""
-        game = self.base.game
-        if game.is_plain:
-            return self.shares
-        return Fit(replace(self.base, game=Game.plain(game.widths))).shares
 
     @cached_property
     def alone_and_unique(self) -> tuple[Floats, Floats]:

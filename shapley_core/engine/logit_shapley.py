@@ -73,13 +73,16 @@ class LogitGame:
     def sample(self, matrix: Floats, guide: Solution, seed: int, effort: Effort) -> LogitValues:
         """Sample orders of entry, a Latin square at a time, until the error is small enough.
 
-        `matrix` holds the same columns' correlations, and `guide` that linear game's values.
+        `matrix` holds the same columns' correlations, and `guide` that linear game's values. Where
+        the guide's total differs from the matrix's, the values' total is scaled to match.
         """
         game, rng = self.game, np.random.default_rng(seed)
         fitter = OrderFitter(self.model, self.fixed, game.widths)
         start, total = max(float(fitter.ends[0]), 0.0), float(np.diff(fitter.ends)[0])
         if not total > 1e-9:
             return LogitValues(Solution(np.zeros(game.size)), start, lambda: np.empty(0))
+        straight = linear.explained(matrix)
+        scaled = total * (guide.importance.sum() + 0.01) / (straight + 0.01)
         jobs = pool.slices(game.size, max(_JOB_WORK // (game.size * fitter.sides), 1))
 
         def walk(orders: Ints) -> tuple[Floats, Walks]:
@@ -111,7 +114,7 @@ class LogitGame:
                 or work > _MOST_WORK
                 or count > _MOST_ORDERS
             ):
-                solution = Solution(total * sampling.proportions(values), False, error)
+                solution = Solution(scaled * sampling.proportions(values), False, error)
                 return LogitValues(solution, start, partial(fitter.credited, kept))
             expected = max(expected, count * (error / ENOUGH_ERROR) ** 2)
 

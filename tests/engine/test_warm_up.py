@@ -25,7 +25,7 @@ before = forms()
 survey, spec = jobs.recommendation()
 for options in ({}, {"missing": "listwise", "recodes": {"Q1": {"at_least": 9}}}):
     result = sc.analyze(survey, spec, drivers=spec.drivers[:8], resamples=10, **options)
-    result.findings, result.dominance, result.predictor
+    result.findings, result.dominance, result.priorities()
 print(forms() - before)
 """
 
