@@ -1,9 +1,11 @@
-"""Which columns are items of one question, from their names and wordings alone."""
+"""Which columns are items of one question."""
 
 import re
-from collections.abc import Iterator, Mapping
-from itertools import groupby
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from itertools import groupby, takewhile
 
+from shapley_core.survey import language
 from shapley_core.survey.column import Heading
 
 _BRACKETED = re.compile(r"(.*\S)\s*\[([^\[\]]+)\]")
@@ -12,6 +14,9 @@ _ASIDE = re.compile(r" \(([^\W\d][^()]*)\)$| / ")
 """Weaker separators, as in "Fun (Apple)" and "Fun / Apple", for a wording that has no other."""
 _ITEM_NAME = re.compile(r"(.+?)(?:[_.]\d+|[_.]?r\d+|\[\w+\]|(?<=\d)_?[a-z])")
 _LONGEST_WORDING = 2000
+_FEWEST_LIKE_ITEMS = 3
+_SHARED_WORDS = 3
+"""Questions that open with so many of the same words are worded alike."""
 
 
 def stem_and_item(label: str) -> Iterator[tuple[str, str]]:
@@ -61,3 +66,44 @@ def headings_of(labels: Mapping[str, str]) -> dict[str, Heading]:
                 label = labels[names[i]]
                 headings[names[i]] = Heading(names[i], label, splits[i].get(stem, label), battery)
     return headings
+
+
+def with_like_items(
+    headings: Mapping[str, Heading], same_answers: Callable[[str, str, bool], bool]
+) -> dict[str, Heading]:
+    """Neighbours outside any battery that have the same answers are one too, bar overall ratings.
+
+    `same_answers` takes two names, and whether their questions are worded alike.
+    """
+    runs: list[list[Heading]] = [[]]
+    for heading in headings.values():
+        last = runs[-1][-1] if runs[-1] else None
+        if heading.battery is not None:
+            runs.append([])
+        elif last and same_answers(
+            last.name, heading.name, len(_opening([last, heading])) >= _SHARED_WORDS
+        ):
+            runs[-1].append(heading)
+        else:
+            runs.append([heading])
+    found, taken = dict(headings), {heading.battery for heading in headings.values()}
+    for run in (run for run in runs if len(run) >= _FEWEST_LIKE_ITEMS):
+        items = [heading for heading in run if not _is_overall(heading.label)]
+        if len(items) < _FEWEST_LIKE_ITEMS:
+            continue
+        opening = _opening(items)
+        battery = " ".join(opening) + "…"
+        if len(opening) < _SHARED_WORDS or battery in taken:
+            battery = f"{items[0].name} to {items[-1].name}"
+        taken.add(battery)
+        found |= {item.name: replace(item, battery=battery) for item in items}
+    return found
+
+
+def _opening(items: list[Heading]) -> list[str]:
+    places = zip(*(item.label[:_LONGEST_WORDING].split() for item in items), strict=False)
+    return [words[0] for words in takewhile(lambda words: len(set(words)) == 1, places)]
+
+
+def _is_overall(label: str) -> bool:
+    return any(language.says(topic, label) for topic in ("overall", "overall_word", "recommend"))

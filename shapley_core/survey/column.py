@@ -16,6 +16,7 @@ from shapley_core.errors import ChoiceError, DataError
 from shapley_core.survey.cells import Cells, Floats, Mask, Rows, Value, small, written
 from shapley_core.survey.language.bands import band_starts
 from shapley_core.survey.language.lexicon import means_not_applicable
+from shapley_core.survey.scoring.asking import Hearing
 from shapley_core.survey.scoring.dates import from_serials, read_dates
 from shapley_core.survey.scoring.numerals import numbered, read_numbers
 from shapley_core.survey.scoring.scores import Kind, Scoring
@@ -148,14 +149,17 @@ class Column:
 
     @property
     def question(self) -> Question | None:
-        """What to ask before this column is used in a result, if its scoring is in doubt."""
-        return None
+        """What to ask before this column is used in a result, if its scoring is in doubt.
+
+        An analysis also hears what the other columns say, and so may ask more, or less.
+        """
+        return next(Hearing([self]).questions(), None)
 
     def not_applicable(self) -> Mask:
         """Which rows said that the question did not apply to them, as opposed to "don't know"."""
         said = np.zeros(len(self.cells.values), bool)
         for place in np.flatnonzero(self.scoring.missing).tolist():
-            said[place] = means_not_applicable(self._wording(place))
+            said[place] = means_not_applicable(self.wording(place))
         return self.cells.spread(said, False)
 
     @property
@@ -169,7 +173,7 @@ class Column:
         counts = self.cells.counts
         tally: dict[str, int] = {}
         for place in np.flatnonzero(self.scoring.missing & (counts > 0)).tolist():
-            value, label = written(self.cells.values[place]), self._wording(place)
+            value, label = written(self.cells.values[place]), self.wording(place)
             said = label if value == label or self.cells.is_text else f"{value}, {label},"
             tally[said] = tally.get(said, 0) + int(counts[place])
         ranked = sorted(tally.items(), key=lambda item: -item[1])
@@ -220,7 +224,8 @@ class Column:
         chosen = np.any([np.zeros(len(self.cells.values) + 1, bool), *found], axis=0)
         return self.cells.spread(chosen[:-1], chosen[-1])
 
-    def _wording(self, place: int) -> str:
+    def wording(self, place: int) -> str:
+        """What to show for one of the raw values."""
         value = self.cells.values[place]
         return self.scoring.wordings.get(place) or self.cells.labels.get(value) or written(value)
 
@@ -243,7 +248,7 @@ class Column:
             score = None if missing or scoring.scores is None else float(scoring.scores[usual])
             answer = Answer(
                 float(value) if isinstance(value, float) else written(value),
-                self._wording(usual),
+                self.wording(usual),
                 sum(counts[members].tolist()),
                 score,
                 missing,
@@ -268,7 +273,7 @@ class Column:
         if not self.cells.is_text or self.kind in ("id", "date", "text"):
             return self.cells.values[place]
         scores = self.scoring.scores
-        wording = spelling(self._wording(place))
+        wording = spelling(self.wording(place))
         if scores is None or self.scoring.missing[place]:
             return wording
         # In a box, different answers have one score.

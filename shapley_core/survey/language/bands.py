@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 
 from shapley_core.common.words import bare
+from shapley_core.survey.language.scales import leaning
 from shapley_core.survey.language.topics import number, pattern, says, words
-from shapley_core.survey.scoring.scales import leaning
 
 _FIGURE = re.compile(r"\d{1,9}(?:[.,]\d{1,2}(?!\d))?")
 _THOUSANDS = re.compile(r"(?<=\d)[.,' \u00a0\u202f](?=\d{3}(?!\d))")

@@ -4,14 +4,10 @@ import re
 from functools import cache
 from math import isnan
 
-from shapley_core.common.words import bare
-from shapley_core.survey.language.lexicon import means_missing
+from shapley_core.survey.language.lexicon import means_missing, own_words
+from shapley_core.survey.language.scales import MAX_WORDINGS, WordedScale, leaning, recognise
+from shapley_core.survey.language.topics import is_only
 from shapley_core.survey.scoring.numerals import numbered, read_numbers
-from shapley_core.survey.scoring.scales import MAX_WORDINGS, Scale, leaning, recognise
-
-_REGION = re.compile(
-    r"(?:\w+ )?(?:europe|asia|africa)(?: pacific)?|eu|emea|apac|latam|latin america"
-)
 
 
 class Glossary:
@@ -27,7 +23,7 @@ class Glossary:
         self.is_answer_beside = cache(_is_answer_beside)
         self.leaning = cache(leaning)
         self.recognise = cache(recognise)
-        self.widened = cache(Scale.widened)
+        self.widened = cache(WordedScale.widened)
 
 
 def _numbers_and_words(
@@ -44,15 +40,19 @@ def _is_answer_beside(text: str, others: frozenset[str]) -> bool:
     """Whether the other answers show that one which usually means no answer is a real one.
 
     Beside Europe or APAC, NA is North America. Beside "Applies" and "Fully applies", "Does not
-    apply" is a point of the scale.
+    apply" is a point of the scale, and so is "Unsure" beside "Very unsure".
     """
     if len(others) > MAX_WORDINGS:
         return False
     if re.fullmatch("[A-Z]{2}", text):
         codes = [one for one in others if re.fullmatch("[A-Z]{2,5}", one) and not leaning(one)]
-        is_region = text == "NA" and any(_REGION.fullmatch(bare(one)) for one in others)
+        is_region = text == "NA" and any(is_only("region", one) for one in others)
         return is_region or len(codes) > max(1, len(others) / 2)
-    roots = {word[:4] for word in bare(text).split() if len(word) >= 4}
-    sharing = sum(any(word[:4] in roots for word in bare(one).split()) for one in others)
-    found = recognise({text, *others}) if sharing >= max(1, len(others) / 2) else None
-    return bool(found and len(found.degrees) > len(others))
+    if not any(own_words(text) & own_words(one) for one in others):
+        return False
+    found, without = recognise({text, *others}), recognise(others)
+    return bool(
+        found
+        and len(found.degrees) > len(others)
+        and len(found.scale.degrees) > len(without.scale.degrees if without else ())
+    )

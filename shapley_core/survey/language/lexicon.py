@@ -9,6 +9,7 @@ from importlib.resources import files
 from typing import Any
 
 from shapley_core.common.words import bare
+from shapley_core.survey.language.rates import rate_degree
 from shapley_core.survey.language.topics import entries, languages, pattern
 
 PLAIN = 30
@@ -23,6 +24,7 @@ _DRESSING = re.compile(
     r"|[(\[](?:do not read(?: out)?|vol\.?|volunteered|spontaneous|spontan[eé]?)[)\]]",
     re.IGNORECASE,
 )
+_PARTS = re.compile(r"[()\[\]:]|\s[-–—/]\s|(?<=\w\w)/(?=\w\w)")
 _ROLES = ("neither", "negations", "at_all", "yes", "fillers")
 
 
@@ -57,6 +59,8 @@ class Lexicon:
     """The stems that take any ending."""
     points: Mapping[str, list[Reading]]
     prefixes: tuple[str, ...]
+    time_words: frozenset[str]
+    """A rate has one of these, such as "week" or "daily"."""
 
     def readings(self, text: str) -> Iterator[Reading]:
         """The ways to read a bare answer: as a listed whole, and as composed of its words."""
@@ -103,14 +107,16 @@ class Lexicon:
             return
         degrees = [self.intensifiers[terms[i]] for i in strong]
         degree = max(map(abs, degrees), default=PLAIN)
-        if len(degrees) > 1 and min(degrees) < 0 and degree < PLAIN:
-            degree = min(map(abs, degrees))
+        if len(degrees) > 1 and (0 < min(degrees) < PLAIN or degree < PLAIN):
+            degree = min(map(abs, degrees))  # "a bit too" is as mild as "a bit"
         negations = [i for i, role in enumerate(roles) if role == "negations"]
         if "at_all" in roles:
             degree = TOTAL
         elif negations and strong and negations[-1] < strong[0] and min(degrees) > MILD:
             degree = MILD  # "not very" is mild, where "definitely not" is strong
-        negated = bool(negations) or "at_all" in roles or min(degrees, default=0) < 0
+        # "Gar" alone is "not at all", but in "ganz und gar wichtig" it is "entirely".
+        alone = "at_all" in roles and not (stems or rest)
+        negated = bool(negations) or alone or min(degrees, default=0) < 0
         topic, low_pole = self.stems[stems[0]] if stems else (None, False)
         form = " ".join(t for i, t in enumerate(terms) if i in strong or roles[i] == "at_all")
         sign = -1 if negated != low_pole else 1
@@ -123,9 +129,7 @@ _SILENT = ("fillers", "yes")
 @cache
 def ladders() -> dict[str, list[list[int]]]:
     """The usual scales that are not symmetrical, by topic."""
-    return tomllib.loads(
-        (files("shapley_core.survey.scoring") / "conventions.toml").read_text("utf-8")
-    )
+    return tomllib.loads((files(__package__) / "ladders.toml").read_text("utf-8"))
 
 
 @cache
@@ -135,11 +139,14 @@ def lexicons() -> tuple[Lexicon, ...]:
 
 
 def _lexicon(data: dict[str, Any]) -> Lexicon:
+    fillers = entries(data["fillers"])
     points = {entry: [Reading(0)] for entry in entries(data["middle"])}
     for topic, degrees in data["points"].items():
         for degree, listed in degrees.items():
             for entry in entries(listed):
-                points.setdefault(entry, []).append(Reading(int(degree), topic, form=entry))
+                core = " ".join(word for word in entry.split() if word not in fillers)
+                for form in {entry, core if " " in core else entry}:
+                    points.setdefault(form, []).append(Reading(int(degree), topic, form=entry))
     poles = [
         (entry, topic, bool(low))
         for topic, pair in data["stems"].items()
@@ -157,6 +164,12 @@ def _lexicon(data: dict[str, Any]) -> Lexicon:
         open_stems=tuple(bare(entry) for entry, _, _ in poles if entry.endswith("*")),
         points=points,
         prefixes=tuple(entries(data["prefixes"])),
+        time_words=frozenset(
+            entry.split()[-1]
+            for topic in ("unit", "longer_unit", "once_per")
+            for listed in data.get("numbered", {}).get(topic, {}).values()
+            for entry in entries(listed)
+        ),
     )
 
 
@@ -168,7 +181,15 @@ def readings(answer: str, lexicon: Lexicon) -> list[Reading]:
     if lexicon.roles.get(bare(opening)) == "negations":  # "No, disagree" is no double negative
         low = [reading for reading in lexicon.readings(bare(rest)) if reading.low_pole]
         return low or list(lexicon.readings(_wording(answer)))
-    return list(lexicon.readings(_wording(answer)))
+    text = _wording(answer)
+    rate = None if lexicon.time_words.isdisjoint(text.split()) else rate_degree(text)
+    return [*([] if rate is None else [Reading(rate, "period")]), *lexicon.readings(text)]
+
+
+def own_words(answer: str) -> set[str]:
+    """The first letters of an answer's words, other than negations, fillers and the like."""
+    words = (word for word in bare(answer).split() if len(word) > 2)
+    return {word[:4] for word in words if not any(word in one.roles for one in lexicons())}
 
 
 def _wording(answer: str) -> str:
@@ -190,15 +211,29 @@ def means_missing(answer: str) -> bool:
     """Whether the whole answer says don't know, not applicable, refused or the like."""
     if len(answer) > _LONGEST_ANSWER:
         return False
-    return bool(
-        _NO_VALUE.fullmatch(answer)
-        or _pattern("missing", "not_applicable", "unsure").fullmatch(_wording(answer))
-    )
+    whole = _pattern("missing", "not_applicable", "unsure").fullmatch
+    if _NO_VALUE.fullmatch(answer) or whole(_wording(answer)):
+        return True
+    # "Not acquainted (N/A)" is no answer, but "Neutral (don't know)" is a point.
+    parts = [_wording(part) for part in _PARTS.split(answer)]
+    said = _pattern("missing", "not_applicable").fullmatch
+    rest = [part for part in parts if part and not said(part)]
+    marked = any(said(part) and part not in ("na", "dk", "ns", "nc", "nr") for part in parts)
+    points = (r for part in rest for lexicon in lexicons() for r in lexicon.readings(part))
+    return marked and all(reading.rest for reading in points)
 
 
 def means_not_applicable(answer: str) -> bool:
     """Whether the answer says that the question did not apply, and not also "don't know"."""
-    return bool(_pattern("not_applicable").fullmatch(_wording(answer[:_LONGEST_ANSWER])))
+    answer = answer[:_LONGEST_ANSWER]
+    parts = [_wording(part) for part in (answer, *_PARTS.split(answer))]
+    said = {
+        topic
+        for topic in ("not_applicable", "missing")
+        for part in parts
+        if _pattern(topic).fullmatch(part)
+    }
+    return said == {"not_applicable"} or bool(_pattern("not_applicable").fullmatch(parts[0]))
 
 
 def means_none(answer: str) -> bool:

@@ -1,45 +1,54 @@
-"""The one place that decides, from the evidence, what a column holds and how it scores."""
+"""The one place that decides how a column scores: every reading is ranked by its surprise."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from shapley_core.common.notes import NoteKind
 from shapley_core.common.words import bare, spelling
-from shapley_core.survey.cells import Mask, written
+from shapley_core.survey import language
+from shapley_core.survey.cells import Floats, Mask, written
 from shapley_core.survey.column import Column
-from shapley_core.survey.language.bands import open_side
-from shapley_core.survey.scoring.labelled import (
-    beyond_ends,
-    is_stray,
-    runs_downwards,
-    score_codes,
-    score_words,
-    turned_round,
-    worded_ends,
-)
-from shapley_core.survey.scoring.parsed_answers import Evidence
-from shapley_core.survey.scoring.ratings import USUAL_TOPS, bare_codes, is_rating, scale_ends
-from shapley_core.survey.scoring.scales import MAX_WORDINGS, Scale, recognise
+from shapley_core.survey.scoring import thresholds as t
+from shapley_core.survey.scoring.bare_numbers import number_readings
+from shapley_core.survey.scoring.case import Case
+from shapley_core.survey.scoring.labelled import Labelled
+from shapley_core.survey.scoring.parsed_answers import ParsedAnswers
+from shapley_core.survey.scoring.ratings import HIGH, LOW, UNUSUAL, is_rating, on_scale
 from shapley_core.survey.scoring.scores import Scoring
-from shapley_core.survey.scoring.set_aside import is_identifier, is_serial_date, set_aside
-from shapley_core.survey.scoring.shared_scale import battery_codes, slider_ends
+from shapley_core.survey.scoring.set_aside import numbers_set_aside, text_set_aside
 
+TICK_BOX = NoteKind("tick-box", "read as a tick-box: 1 if ticked, 0 for {empty}")
 _SEEN_BUT_EMPTY = -99
 """What some survey tools write, in place of 0, for a box that was seen and not ticked."""
 
 
-def scored(evidence: Evidence, nearby: Sequence[Evidence] = ()) -> Column:
+def scored(item: ParsedAnswers, nearby: Sequence[ParsedAnswers] = ()) -> Column:
     """The scored column. `nearby` are its battery's other items, or else its neighbours."""
+    numbers, words, remarks = item.parts
+
+    def decided(missing: Mask, may_drop: bool) -> Scoring:
+        best = _ranked(_readings(Case(item, nearby, numbers, words, missing, may_drop)))
+        return best.with_(remarks=(*remarks, *best.remarks)) if best.scores is not None else best
 
     def rescore(missing: Mask) -> Scoring:
-        if _only_hides_points(scoring, missing, evidence.cells.is_text):
+        if _only_hides_points(scoring, missing, item.cells.is_text):
             return scoring.hiding(missing)
-        missing = missing | np.isinf(evidence.numbers)
-        return _Decision(evidence, nearby, missing, may_drop=False).scoring()
+        return decided(missing | np.isinf(numbers), may_drop=False)
 
-    scoring = _Decision(evidence, nearby, evidence.no_answer, may_drop=True).scoring()
-    return Column(evidence.heading, evidence.cells, scoring, rescore)
+    scoring = decided(item.no_answer, may_drop=True)
+    return Column(item.heading, item.cells, scoring, rescore)
+
+
+def _ranked(readings: Iterable[Scoring]) -> Scoring:
+    """The least surprising reading that may be acted on, with those that came near it."""
+    ranked = sorted(readings, key=lambda one: one.surprise)
+    best = next(one for one in ranked if not one.needs_consent)
+    rivals = (one for one in ranked if one is not best and one.kind not in ("category", "empty"))
+    return best.with_(
+        rivals=tuple(r for r in rivals if r.surprise < best.surprise + t.OUT_OF_REACH)
+    )
 
 
 def _only_hides_points(scoring: Scoring, missing: Mask, is_text: bool) -> bool:
@@ -50,257 +59,160 @@ def _only_hides_points(scoring: Scoring, missing: Mask, is_text: bool) -> bool:
     return (is_text and scoring.from_words) or not at_ends
 
 
-@dataclass
-class _Decision:
-    """Scores one column. With `may_drop`, values beyond `missing` may be found to be missing."""
+def _readings(case: Case) -> Iterator[Scoring]:
+    """The readings that suit the form of the answers: numbers, labelled codes or text."""
+    cells, unnumbered = case.item.cells, case.chosen & np.isnan(case.numbers)
+    if not case.chosen.any():
+        yield Scoring("empty", case.missing)
+    elif cells.values.dtype.kind == "M" or cells.joined:
+        yield Scoring("category" if cells.joined else "date", case.missing)
+    elif ticks := _tick_box(case):
+        yield ticks
+    elif not unnumbered.any():
+        yield from _of_numbers(case.without(np.isnan(case.numbers)) if cells.is_text else case)
+    elif cells.ordered:
+        numbers, words = np.cumsum(~case.missing, dtype=np.float64), dict(enumerate(cells.values))
+        yield from Labelled(replace(case, numbers=numbers, all_words=words), True).readings()
+    else:
+        yield from _of_text(case, unnumbered)
 
-    evidence: Evidence
-    nearby: Sequence[Evidence]
-    missing: Mask
-    may_drop: bool
 
-    def __post_init__(self) -> None:
-        self.heading, self.cells = self.evidence.heading, self.evidence.cells
-        self.numbers, self.counts = self.evidence.numbers, self.cells.counts
-        self.glossary = self.evidence.glossary
-        self.words = {p: text for p, text in self.evidence.words.items() if not self.missing[p]}
-        self.chosen = ~self.missing & (self.counts > 0)
+def _of_numbers(case: Case) -> Iterator[Scoring]:
+    codes, counts, bare_ones = (
+        case.numbers[list(case.words)],
+        case.item.cells.counts,
+        case.unlabelled,
+    )
+    if len(codes) > 1 and counts[bare_ones].sum() < counts[case.chosen].sum() / 2:
+        between = bare_ones & (case.numbers > codes.min()) & (case.numbers < codes.max())
+        if between.sum() < max(1, len(codes) - 2):
+            off = (
+                _ranked(number_readings(replace(case, all_words={}))).missing
+                if bare_ones.any()
+                else bare_ones
+            )
+            far = off & bare_ones & ((case.numbers < 0) | (case.numbers > codes.max() + 1))
+            yield from Labelled(case.without(far), coded=True).readings()
+            return
+    aside = numbers_set_aside(case)
+    yield from [aside] if aside else number_readings(case)
 
-    def scoring(self) -> Scoring:
-        if not self.chosen.any():
-            return Scoring("empty", self.missing)
-        if self.cells.values.dtype.kind == "M":
-            return Scoring("date", self.missing)
-        if ticks := self._tick_box():
-            return ticks
-        scoring = self._text() if self.cells.is_text else self._coded()
-        remark = self.evidence.remark
-        if remark and scoring.scores is not None:
-            return scoring.with_(remarks=(remark, *scoring.remarks))
-        return scoring
 
-    def _tick_box(self) -> Scoring | None:
-        """One answer, given or not: the option's label or a code, and otherwise a blank."""
-        if len(self.missing) - np.count_nonzero(self.missing) > 5 or len(self.words) > 4:
-            return None
-        unticked = ~self.missing & ((self.numbers == 0) | (self.numbers == _SEEN_BUT_EMPTY))
-        ticked = np.flatnonzero(~self.missing & ~unticked)
-        spellings = {spelling(written(value)) for value in self.cells.values[ticked]}
-        if len(spellings) != 1 or any(unticked[place] for place in self.words):
-            return None
-        wording = self.words.get(int(ticked[0]))
-        blanks = self.counts.sum() < len(self.cells)
-        if wording is None:
-            code = self.numbers[ticked[0]]
-            alike = {other.ratings[0] for other in self.nearby if len(other.ratings) == 1}
-            is_option = code == 1 or self.heading.battery or alike & {code - 1, code + 1}
-            if 0 in self.numbers or not (is_option and alike):
-                return None
-        else:
-            found = recognise([wording])
-            is_item = bare(self.heading.label).endswith(bare(wording))
-            is_point = found and (found.scale.topic or found.scale.degrees != {30})
-            is_open = set_aside(self.heading, self.cells, self.chosen) in ("text", "date")
-            if not is_item and (is_point or is_open):
-                return None
-            blanks |= is_item and self.heading.battery is not None
-        if not (blanks or unticked.any()):
-            return None
-        scores = np.where(self.missing, np.nan, ~unticked)
-        if unticked.any() and np.array_equal(scores, self.numbers):
-            return Scoring("binary", self.missing, scores, (0.0, 1.0))
-        empty = written(self.cells.values[unticked][0]) if unticked.any() else "a blank"
-        return Scoring(
-            "binary",
-            self.missing,
-            scores,
-            (0.0, 1.0),
-            blank=np.nan if unticked.any() else 0.0,
-            remarks=(f"read as a tick-box: 1 if ticked, 0 for {empty}",),
-        )
-
-    def _text(self) -> Scoring:
-        numeric = ~np.isnan(self.numbers)
-        unnumbered = self.chosen & ~numeric
-        if not unnumbered.any():
-            return self._numbered()
-        if self.cells.ordered:
-            self.numbers = np.cumsum(~self.missing, dtype=np.float64)
-            self.words = {p: self.cells.values[p] for p in np.flatnonzero(~self.missing).tolist()}
-            return self._labelled(shown=False)
-        plain = self.chosen & numeric
-        plain[list(self.words)] = False
-        if spots := self._worded_ends(unnumbered, plain.sum() >= 2):
-            self.numbers = self.numbers.copy()
-            self.numbers[unnumbered] = [spots[text] for text in self.cells.values[unnumbered]]
-            scoring = self._numbered().with_(from_words=True)
-            ends = (*(scoring.scale or ()), *spots.values())
-            return scoring.with_(scale=(min(ends), max(ends))) if scoring.scale else scoring
-        if self.may_drop and self._only_strays(unnumbered):
-            self.missing = self.missing | ~numeric
-            self.chosen &= numeric
-            self.words = {p: text for p, text in self.words.items() if numeric[p]}
-            return self._numbered()
-        return self._worded(plain)
-
-    def _worded(self, plain: Mask) -> Scoring:
-        if self.may_drop and plain.any():
-            codes = plain & ((self.numbers < 0) | (self.numbers >= 66))
-            if plain.sum() <= 3 and np.array_equal(codes, plain):
-                self.missing = self.missing | codes
-        scoring = None
-        if (places := np.flatnonzero(~self.missing)).size <= MAX_WORDINGS:
-            labels, values = self.cells.labels, self.cells.values
-            words = {p: labels.get(values[p], values[p]) for p in places.tolist()}
-            if found := self.glossary.recognise(frozenset(words.values())):
-                scoring = score_words(
-                    words, found, self.counts, self.missing, self._widen, self.may_drop
-                )
-        return scoring or self._unordered()
-
-    def _unordered(self) -> Scoring:
-        return Scoring(set_aside(self.heading, self.cells, self.chosen) or "category", self.missing)
-
-    def _widen(self, scale: Scale) -> Scale:
-        """Outside a battery, a neighbour with the very same points shows that none is unchosen.
-
-        Only a point that hardly anyone chose next door may then have been on offer here too.
-        """
-        others = [other for other in self.nearby if other.scale]
-        if not self.heading.battery and any(other.scale == scale for other in others):
-            others = [other for other in others if other.common_degrees == scale.degrees]
-        return self.glossary.widened(scale, frozenset(other.scale for other in others))
-
-    def _worded_ends(self, unnumbered: Mask, enough_numbers: bool) -> dict[str, float]:
-        """The numbers of worded points among numbers, from a neighbour's scale or else its own."""
-        points, texts = self.numbers[self.chosen & ~unnumbered], self.cells.values[unnumbered]
-        for other in self.nearby if len(points) and len(texts) <= 3 else ():
-            if set(texts) <= other.ends.keys() and set(points) <= set(other.ratings):
-                return other.ends
-        return worded_ends(points, texts.tolist(), self.heading.label) if enough_numbers else {}
-
-    def _only_strays(self, unnumbered: Mask) -> bool:
-        """Whether the text among numbers is no answer, and not a point whose place is unknown."""
-        strays, total = int(self.counts[unnumbered].sum()), int(self.counts[self.chosen].sum())
-        points = self.numbers[self.chosen & ~unnumbered]
-        if strays >= total / 2 or (
-            len(points) <= len(self.words) - unnumbered.sum() and strays > 1
-        ):
-            return False
-        whole = points.min() <= 1 and points.max() in USUAL_TOPS
-        rare = all(is_stray(count, total) for count in self.counts[unnumbered])
-        return bool(rare or ((whole or not is_rating(points)) and unnumbered.sum() <= 3))
-
-    def _numbered(self) -> Scoring:
-        """Text in which every answer holds a number."""
-        if not self.words:
-            return self._plain()
-        remarks = self._place_open_ends()
-        values, numbers = self.cells.values, self.numbers
-        # "4 good" among many a plain "4" is one person's remark, and not that point's label.
-        plain = np.ones(len(values), bool)
-        plain[list(self.words)] = False
-        self.words = {
-            place: text
-            for place, text in self.words.items()
-            if self.counts[place] >= self.counts[plain & (numbers == numbers[place])].sum()
+def _of_text(case: Case, unnumbered: Mask) -> Iterator[Scoring]:
+    """Words among numbers are the ends of their scale, or strays. Otherwise the numbers are text."""
+    cells, numbers, plain = case.item.cells, case.numbers, case.unlabelled & ~unnumbered
+    counts, points = cells.counts, numbers[case.chosen & ~unnumbered]
+    if ends := _worded_ends(case, unnumbered, points):
+        numbers = numbers.copy()
+        numbers[list(ends[0])] = list(ends[0].values())
+        for one in _of_numbers(replace(case, numbers=numbers)):
+            yield one.with_(from_words=True, scale=ends[1])
+        return
+    total, rated = counts[case.chosen].sum(), is_rating(points[np.abs(points) < t.FAR])
+    rare = counts[unnumbered].max() <= max(1, t.STRAY_SHARE * total)
+    whole = not rated or (points.min() <= 1 and points.max() in HIGH[UNUSUAL < 1])
+    few = counts[unnumbered].sum() < total / 2 and (
+        plain.any() or counts[unnumbered].sum() == 1 or rated
+    )
+    order = Scoring("scale", case.missing, ranks=numbers, needs_consent=True, sure_way=True)
+    order = order.with_(reason="Some answers are numbers, and others are words.")
+    if case.may_drop and few and (rare or (whole and unnumbered.sum() <= 3)):
+        best = _ranked(_of_numbers(case.without(np.isnan(numbers))))
+        if plain.any() or best.kind != "category":
+            yield from (best, *best.rivals)
+            if (
+                rated
+                and counts[unnumbered].max() >= t.MATTERS
+                and case.chosen.sum() <= t.MOST_POINTS + 1
+            ):
+                yield order.with_(surprise=best.surprise + 1)
+            return
+    codes = plain & ((numbers < 0) | (numbers >= t.FAR))
+    if case.may_drop and plain.sum() <= 3 and np.array_equal(codes, plain):
+        case = case.without(codes)
+    if case.chosen.sum() > t.MOST_WORDINGS:
+        yield Scoring(text_set_aside(case) or "category", case.missing)
+    elif rated and plain.sum() > max(2, unnumbered.sum()):
+        yield from (Scoring("category", case.missing, surprise=t.NO_ORDER["worded"]), order)
+    else:
+        words = {
+            p: cells.labels.get(value, value)
+            for p, value in enumerate(cells.values)
+            if counts[p] or value in cells.labels or p in case.words
         }
-        worded = [place for place in self.words if self.chosen[place]]
-        units = {bare(self.words[place])[:3] for place in worded}
-        if len(worded) > self.chosen.sum() / 2 and len(units) == 1 and not self.cells.labels:
-            if not all(values[place][0].isdigit() for place in worded):
-                return self._unordered()  # "Wave 1" and "Wave 2", as opposed to "4 stars"
-            self.words = {}
-        elif len(worded) < self.chosen.sum() / 2 and len(values) > MAX_WORDINGS:
-            self.words = {}
-        scoring = self._coded()
-        if scoring.kind == "category":
-            return self._unordered()
-        return scoring.with_(remarks=(*remarks, *scoring.remarks))
+        readings = list(Labelled(replace(case, all_words=words), coded=False).readings())
+        aside = _ranked(readings).scores is None and text_set_aside(case)
+        yield from [Scoring(aside, case.missing)] if aside else readings
 
-    def _place_open_ends(self) -> list[str]:
-        """Beside a plain 10, "More than 10" is the next point. Returns a remark on each."""
-        values, numbers, remarks = self.cells.values, self.numbers, []
-        for place in list(self.words):
-            twins = np.flatnonzero(numbers == numbers[place]).tolist()
-            if set(twins) - self.words.keys() and (side := open_side(values[place])):
-                self.numbers = self.numbers.copy()
-                self.numbers[place] += side
-                del self.words[place]
-                remarks.append(f"“{values[place]}” scored as {written(self.numbers[place])}")
-        return remarks
 
-    def _coded(self) -> Scoring:
-        """Codes go by their labels, unless the labels are only those of a scale's ends."""
-        if len(self.words) < 2:
-            return self._plain()
-        codes, unlabelled = self.numbers[list(self.words)], self.chosen.copy()
-        unlabelled[list(self.words)] = False
-        between = unlabelled & (self.numbers > codes.min()) & (self.numbers < codes.max())
-        mostly = self.counts[unlabelled].sum() < self.counts[self.chosen].sum() / 2
-        if between.sum() >= max(1, len(codes) - 2) or not mostly:
-            return self._plain()
-        if self.may_drop:
-            self.missing = self.missing | (self._off_scale() & unlabelled)
-        return self._labelled(shown=self.cells.is_text and not self.cells.labels)
+def _worded_ends(
+    case: Case, unnumbered: Mask, points: Floats
+) -> tuple[dict[int, float], tuple[float, float]] | None:
+    """The numbers of the worded points in a scale such as "Poor", 2, 3, 4, "Excellent"; its ends."""
+    item, places = case.item, np.flatnonzero(unnumbered).tolist()
+    texts = [case.words.get(place, "") for place in places]
+    given = {point for point in points.tolist() if 0 <= point < t.FAR}
+    if len(texts) > 3 or not is_rating(given):
+        return None
+    found = item.glossary.recognise(frozenset(texts))
+    known = found.degrees if found and len(found.degrees) == len(texts) else {}
+    sides = [int(np.sign(known[text])) if known else item.glossary.leaning(text) for text in texts]
+    for other in (o for o in case.nearby if o.shares.keys() & item.shares.keys()):
+        given |= {point for point in other.tally if 0 <= point < t.FAR}
+    if len(set(sides)) < len(sides) or (0 in sides and not known) or len(given) < 2:
+        return None
+    spots = np.array([{-1: LOW, 0: (LOW + HIGH) // 2, 1: HIGH}[side] for side in sides]).T
+    held = on_scale(np.array(list(given))).all(axis=1) & ~np.isin(spots, list(given)).any(axis=1)
+    unchosen = HIGH - LOW + 1 - len(given) - len(sides)
+    surprise = np.where(held & (LOW >= 0), UNUSUAL + unchosen, np.inf)
+    if language.says("recommend", item.heading.label):
+        surprise[(LOW == 1) & (HIGH == 10)] += t.HEADING
+    if np.isinf(surprise.min()) or (max(given) in HIGH[UNUSUAL < 1] and 1 in sides):
+        return None
+    best = surprise.argmin()
+    return dict(zip(places, spots[best].tolist(), strict=True)), (
+        float(LOW[best]),
+        float(HIGH[best]),
+    )
 
-    def _off_scale(self) -> Mask:
-        if self.numbers is self.evidence.numbers and self.missing is self.evidence.no_answer:
-            return battery_codes(self.evidence, self.nearby if self.heading.battery else ())
-        return bare_codes(self.numbers, self.counts, ~self.missing & ~np.isnan(self.numbers))
 
-    def _labelled(self, shown: bool) -> Scoring:
-        return score_codes(
-            self.numbers,
-            self.words,
-            self.glossary.recognise(frozenset(self.words.values())),
-            self.missing | np.isnan(self.numbers),
-            self._widen,
-            ordered=self.cells.ordered,
-            shown=shown,
-            may_drop=self.may_drop,
+def _tick_box(case: Case) -> Scoring | None:
+    """One answer, given or not: the option's label or a code, and otherwise 0, a dash or a blank."""
+    cells, numbers, heading = case.item.cells, case.numbers, case.item.heading
+    if len(numbers) - np.count_nonzero(case.missing) > 5:
+        return None
+    blanks = bool(cells.counts.sum() < len(cells))
+    unticked = ~case.missing & ((numbers == 0) | (numbers == _SEEN_BUT_EMPTY))
+    for place, text in case.all_words.items():
+        is_mark = not bare(text) or (text.casefold() in ("na", "nan", "null") and not blanks)
+        unticked[place] = np.isnan(numbers[place]) and (
+            is_mark or language.is_only("unticked", text)
         )
-
-    def _plain(self) -> Scoring:
-        """Numbers, of which at most a few, such as the ends of a scale, have labels."""
-        numbers, missing = self.numbers, self.missing
-        if is_identifier(self.heading, numbers, self.counts, self.chosen):
-            too_long = self.cells.is_text and np.nanmax(np.abs(numbers)) >= 2**53
-            return Scoring("id", missing, None if too_long else np.where(missing, np.nan, numbers))
-        if is_serial_date(self.heading, numbers, self.chosen):
-            return Scoring("date", missing, np.where(missing, np.nan, numbers))
-        if self.may_drop:
-            missing = missing | self._off_scale()
-            if len(self.words) >= 2:
-                sides = {place: self.glossary.leaning(text) for place, text in self.words.items()}
-                missing |= beyond_ends(numbers, sides)
-        scores = np.where(missing, np.nan, numbers) if missing.any() else numbers
-        words = {place: text for place, text in self.words.items() if not missing[place]}
-        listed = self.chosen & ~missing
-        if not listed.any():
-            return Scoring("empty", missing)
-        listed[list(words)] = True
-        points = numbers[listed]
-        if not is_rating(points):
-            scoring = Scoring("number", missing, scores)
-            if len(words) < 2 or {points.min(), points.max()} - set(numbers[list(words)]):
-                return scoring.with_(scale=slider_ends(self.evidence, self.nearby))
-            scoring = scoring.with_(scale=(float(points.min()), float(points.max())))
-        elif (given := set(points.tolist())) <= {0, 1}:
-            scoring = Scoring("binary", missing, scores, (0.0, 1.0))
-        else:
-            scoring = Scoring("scale", missing, scores, self._ends(given, words))
-        if words and runs_downwards(numbers, words, np.array(scoring.scale)):
-            return turned_round(scoring, words)
-        return scoring
-
-    def _ends(self, points: set[float], words: dict[int, str]) -> tuple[float, float]:
-        if {min(points), max(points)} <= {self.numbers[place] for place in words}:
-            return min(points), max(points)
-        return scale_ends(
-            points,
-            int(self.counts[self.chosen].sum()),
-            self.heading.label,
-            (other.rated for other in self.nearby),
-            self.heading.battery is not None,
-        )
+    ticked = np.flatnonzero(~case.missing & ~unticked).tolist()
+    if len({spelling(written(value)) for value in cells.values[ticked]}) != 1:
+        return None
+    if not case.may_drop:
+        unticked &= ~case.missing
+    if (wording := case.words.get(ticked[0])) is None:
+        code = numbers[ticked[0]]
+        others = ({n for n in other.tally if n != _SEEN_BUT_EMPTY} for other in case.nearby)
+        alike = {given.pop() for given in others if len(given) == 1}
+        if 0 in numbers or not (
+            alike and (code == 1 or heading.battery or alike & {code - 1, code + 1})
+        ):
+            return None
+    else:
+        found = case.item.glossary.recognise(frozenset([wording]))
+        is_item = bare(heading.label).endswith(bare(wording))
+        is_point = found and (found.scale.topic or not found.scale.is_plain)
+        if not is_item and (is_point or text_set_aside(case) in ("text", "date")):
+            return None
+        blanks |= is_item and heading.battery is not None
+    if not (blanks or unticked.any()):
+        return None
+    missing = case.missing & ~unticked
+    scores = np.where(missing, np.nan, ~unticked)
+    empty = written(cells.values[unticked][0]) if unticked.any() else "a blank"
+    remarks = () if unticked.any() and np.array_equal(scores, numbers) else (TICK_BOX(empty=empty),)
+    blank = np.nan if unticked.any() else 0.0
+    return Scoring("binary", missing, scores, (0.0, 1.0), blank, remarks, sure_way=True)

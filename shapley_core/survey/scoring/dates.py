@@ -8,12 +8,26 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from shapley_core.errors import DataError
+from shapley_core.survey import language
 from shapley_core.survey.cells import Floats, Mask
 
-_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+SERIAL_DAYS = 30_000, 60_000
+"""A spreadsheet's count of days, from 1982 to 2064."""
 _IN_FIGURES = r"^(\d{1,4})[-/.年] ?(\d{1,2})[-/.月] ?(\d{1,4})(?:$|[ T,日])"
-_IN_WORDS = rf"^(?:\d{{1,2}}[ -]{_MONTH},?[ -]\d{{2,4}}|{_MONTH}\.? \d{{1,2}},? \d{{4}})"
-DATE = re.compile(f"{_IN_FIGURES}|{_IN_WORDS}", re.IGNORECASE)
+_DAY_FIRST = r"^(?P<day>\d{1,2})\.?[ -](?P<month>[^\W\d]{3,9})[.,]?[ -](?P<year>\d{2,4})"
+_MONTH_FIRST = r"^(?P<month>[^\W\d]{3,9})\.? (?P<day>\d{1,2}),? (?P<year>\d{4})"
+
+
+def _in_figures(text: str) -> str:
+    """From "2 Mar 26" or "März 2, 2026", "2026-3-2". Any other text stays as it is."""
+    found = re.match(_DAY_FIRST, text) or re.match(_MONTH_FIRST, text)
+    if not (found and (month := language.number("month", found["month"]))):
+        return text
+    return f"{'20' * (len(found['year']) == 2)}{found['year']}-{month}-{found['day']}"
+
+
+def is_date(text: str) -> bool:
+    return bool(re.match(_IN_FIGURES, _in_figures(text)))
 
 
 def from_serials(days: Floats) -> NDArray[np.datetime64]:
@@ -25,7 +39,7 @@ def read_dates(values: NDArray[Any], missing: Mask, name: str) -> NDArray[np.dat
     """The day of each value. Whether day or month comes first is settled by the whole column."""
     if values.dtype.kind == "M":
         return np.where(missing, np.datetime64("NaT"), values)
-    texts = pd.Series(values, dtype="str").mask(missing)
+    texts = pd.Series(list(map(_in_figures, values)), dtype="str").mask(missing)
     first, second, third = texts.str.extract(_IN_FIGURES).astype(float).to_numpy().T
     year_first = first > 31
     dotted = texts.str.contains(r"^\d+\.").to_numpy(bool)
@@ -44,6 +58,4 @@ def read_dates(values: NDArray[Any], missing: Mask, name: str) -> NDArray[np.dat
         "month": np.where(year_first, second, month),
         "day": np.where(year_first, third, day),
     }
-    in_figures = pd.to_datetime(pd.DataFrame(parts), errors="coerce")
-    worded = texts.str.extract(f"({_IN_WORDS})", flags=re.IGNORECASE)[0]
-    return in_figures.fillna(pd.to_datetime(worded, format="mixed", errors="coerce")).to_numpy()
+    return pd.to_datetime(pd.DataFrame(parts), errors="coerce").to_numpy()

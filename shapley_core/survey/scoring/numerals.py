@@ -1,12 +1,14 @@
 """Numbers written as text: decimal commas, thousands, percentages, and numbers inside labels."""
 
 import re
+from collections import Counter
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from shapley_core.survey import language
 from shapley_core.survey.cells import Floats, Mask
 
 _DRESSING = r"""^[\s="'$€£¥₹]+|[\s"%$€£¥₹]+$"""
@@ -18,9 +20,12 @@ _WITH_MARK = (
 )
 _POINT, _COMMA = _WITH_MARK.format(d=".", t=","), _WITH_MARK.format(d=",", t=".")
 
+_UNIT = re.compile(r"([^\d+-]{0,5})([-+]?\d[\d.,]*)(\D{0,8})")
+_LOOKED_AT = 20
+
 _NUMBER = r"[-+]?\d{1,6}"
 _FIRST = re.compile(rf"[(\[]?({_NUMBER})(?:[)\]]|\s*[-–—=:.]|\s|(?=[^\W\d]{{3}}))[\s\-–—=:]*(\D*)")
-_OUT_OF = re.compile(r"(\d{1,3})(?:\+| ?(?:/|out of|of|von|sur|de|su|van) ?(?:5|7|10|100))")
+_OUT_OF = re.compile(rf"(\d{{1,3}})(?:\+| ?(?:/|{language.pattern('out_of')}) ?(?:5|7|10|100))")
 _STARS = re.compile("[★⭐][★⭐☆\ufe0f ]*")
 _LAST = re.compile(
     rf"(\D*?)(?:\s*[(\[]|\s+[-–—=:]\s+|\s*[=:]\s*|\s+|(?<=\w\w\w)-?)({_NUMBER})[)\]]?"
@@ -39,6 +44,7 @@ def read_numbers(texts: Any, comma_file: bool = False) -> tuple[Floats, str | No
             return _floats(array), None
         except pa.ArrowInvalid:
             pass
+    array = _without_unit(array)
     array = pc.replace_substring(pc.utf8_normalize(array, "NFKC"), "−", "-")
     array = pc.replace_substring_regex(array, _DRESSING, "")
     if matches(array, _POINT).any():  # among plain numbers, brackets are an accountant's minus
@@ -60,6 +66,25 @@ def read_numbers(texts: Any, comma_file: bool = False) -> tuple[Floats, str | No
     comma = _comma_fits(as_point[unclear], as_comma[unclear], numbers[~unclear], comma_file)
     numbers = np.where(unclear, as_comma if comma else as_point, numbers)
     return numbers, f"“{example}” read as {numbers[first]:g}"
+
+
+def _without_unit(array: Any) -> Any:
+    """A sign or currency that nearly every number shares, as in "Ł42" or "12 kr", is their unit."""
+    found = [_UNIT.fullmatch(text or "") for text in array[:_LOOKED_AT].to_pylist()]
+    units = Counter((match[1], match[3]) for match in found if match)
+    (before, after), n = units.most_common(1)[0] if units else (("", ""), 0)
+    unit = (before + after).strip()
+    is_sign = (
+        not unit.isascii() and len(unit) <= 2 and not before[-1:].isspace() and unit not in "º°ª"
+    )
+    counts_up = {match[2] for match in found if match} == set(
+        map(str, range(1, n + 1))
+    )  # "第1", "第2"
+    if n < max(2, 0.8 * len(found) - 1) or not (
+        language.is_only("currency", unit) or (is_sign and not counts_up)
+    ):
+        return array
+    return pc.replace_substring_regex(array, f"^{re.escape(before)}|{re.escape(after)}$", "")
 
 
 def _comma_fits(as_point: Floats, as_comma: Floats, others: Floats, comma_file: bool) -> bool:

@@ -6,22 +6,23 @@ from math import isnan
 
 import numpy as np
 
+from shapley_core.common.words import bare, spelling
 from shapley_core.survey.cells import Cells, Floats, Mask
 from shapley_core.survey.column import Heading
 from shapley_core.survey.language.bands import open_side
 from shapley_core.survey.language.glossary import Glossary
 from shapley_core.survey.language.lexicon import means_unsure
-from shapley_core.survey.scoring.labelled import is_stray, worded_ends
+from shapley_core.survey.language.scales import Recognised
+from shapley_core.survey.scoring import thresholds as t
 from shapley_core.survey.scoring.numerals import numbered, read_numbers
-from shapley_core.survey.scoring.ratings import Tally, bare_codes, is_rating, tally_of
-from shapley_core.survey.scoring.scales import MAX_WORDINGS, Recognised, Scale
-from shapley_core.survey.scoring.set_aside import is_weight
+from shapley_core.survey.scoring.ratings import Tally, misfits
 
-_SAMPLE = 300
+Words = dict[int, str]
+"""The wording of answers, by their place among the column's values."""
 
 
-class Evidence:
-    """What a column's distinct values say, each as a number, some words or both."""
+class ParsedAnswers:
+    """A column's distinct values, each as a number, some words or both."""
 
     def __init__(
         self, heading: Heading, load: Callable[[], Cells], glossary: Glossary | None = None
@@ -33,47 +34,34 @@ class Evidence:
         return self._load()
 
     @cached_property
-    def _parsed(self) -> tuple[Floats, dict[int, str], str | None]:
-        cells, remark = self.cells, None
-        words: dict[int, str] = {}
+    def parts(self) -> tuple[Floats, Words, list[str]]:
+        """Each value's number, or NaN; its words; and remarks on how numbers were read."""
+        cells, remark, words = self.cells, None, Words()
         if not cells.is_text:
-            numbers = (
-                cells.values if cells.values.dtype.kind == "f" else np.zeros(len(cells.values))
-            )
-        elif len(cells.values) <= MAX_WORDINGS:
+            is_date = cells.values.dtype.kind == "M"
+            numbers = np.full(len(cells.values), np.nan) if is_date else cells.values
+        elif len(cells.values) <= t.MOST_WORDINGS:
             texts = cells.values.tolist()
             read, remark = self.glossary.numbers_and_words(frozenset(texts), cells.comma_file)
             numbers = np.array([read[text][0] for text in texts], np.float64)
-            words = {place: read[text][1] for place, text in enumerate(texts)}
+            words = {place: read[text][1] for place, text in enumerate(texts) if read[text][1]}
         else:
             numbers, words, remark = _many_texts(cells)
+        remarks = [remark] if remark else []
         if cells.labels:
             labelled = enumerate(cells.values.tolist())
-            words = {place: text for place, text in words.items() if text}
             words |= {i: cells.labels[value] for i, value in labelled if value in cells.labels}
             numbers = _numbers_in_labels(numbers, words, self.glossary)
-        return numbers, {place: text for place, text in words.items() if text}, remark
-
-    @property
-    def numbers(self) -> Floats:
-        return self._parsed[0]
-
-    @property
-    def words(self) -> dict[int, str]:
-        return self._parsed[1]
-
-    @property
-    def remark(self) -> str | None:
-        """How numbers that could be read in two ways were read."""
-        return self._parsed[2]
+        elif words:
+            remarks += _settle_numbered_texts(numbers, words, cells, self.glossary)
+        return numbers, {place: text for place, text in words.items() if text}, remarks
 
     @cached_property
     def no_answer(self) -> Mask:
         """The values that are declared missing, or whose words say that they are no answer."""
-        numbers, words, cells = self.numbers, self.words, self.cells
+        (numbers, words, _), cells = self.parts, self.cells
         missing = np.isinf(numbers)
-        said = [place for place, text in words.items() if self.glossary.means_missing(text)]
-        if said:
+        if said := [place for place, text in words.items() if self.glossary.means_missing(text)]:
             missing[said] = True
             codes = numbers[~missing & ~np.isnan(numbers)].tolist()
             others = frozenset(text for place, text in words.items() if not missing[place])
@@ -87,98 +75,93 @@ class Evidence:
             missing |= [value in cells.declared_missing for value in cells.values.tolist()]
         return missing
 
-    @cached_property
-    def off_scale(self) -> Mask:
-        """The bare codes that stand for no answer, going by the other numbers."""
-        off = bare_codes(self.numbers, self.cells.counts, self._numeric)
-        for place in (place for place in self.words if off[place]):
-            off[place] = not open_side(self.words[place])  # "97 or older" is an age
-        if off.any() and is_weight(self.heading):
-            off &= (self.numbers <= 0) | (self.numbers >= 90)
-        return off
+    def tally_of(self, numbers: Floats, given: Mask) -> Tally:
+        """Empty where there are too many numbers for ratings."""
+        tally: dict[float, int] = {}
+        if np.count_nonzero(given := given & (self.cells.counts > 0)) <= t.MOST_WORDINGS:
+            for number, count in zip(
+                numbers[given].tolist(), self.cells.counts[given].tolist(), strict=True
+            ):
+                if not isnan(number):
+                    tally[number] = tally.get(number, 0) + count
+        return tally
 
     @cached_property
     def tally(self) -> Tally:
-        """The numbers that may be ratings or bare codes, for its battery to pool."""
-        if self.cells.codes is None or self.cells.values.dtype.kind == "M":
-            return {}
-        given = self._numeric & (self.cells.counts > 0)
-        return tally_of(self.numbers[given], self.cells.counts[given])
-
-    @property
-    def _numeric(self) -> Mask:
-        return ~self.no_answer & ~np.isnan(self.numbers)
-
-    @property
-    def _given(self) -> Mask:
-        return self._numeric & ~self.off_scale & (self.cells.counts > 0)
+        return self.tally_of(self.parts[0], ~self.no_answer)
 
     @cached_property
-    def ends(self) -> dict[str, float]:
-        """The numbers of the worded points, in a scale such as "Poor", 2, 3, 4, "Excellent"."""
-        if not self.cells.is_text or len(self.words) > MAX_WORDINGS or self._given.sum() < 2:
-            return {}
-        texts = self.cells.values[np.isnan(self.numbers) & ~self.no_answer].tolist()
-        return worded_ends(self.numbers[self._given], texts, self.heading.label)
+    def misfits(self) -> Floats:
+        """The surprise of its numbers on each usual scale."""
+        return misfits(self.tally)
 
     @cached_property
-    def span(self) -> tuple[float, float] | None:
-        """The lowest and highest answer, if they are numbers but not ratings."""
-        if self.cells.values.dtype.kind == "M" or is_rating(given := self.numbers[self._given]):
-            return None
-        return (float(given.min()), float(given.max())) if len(given) else None
+    def shares(self) -> dict[str, float]:
+        """The share of each worded answer, to compare with the columns nearby."""
+        words, counts, shares = self.parts[1], self.cells.counts, dict[str, float]()
+        if len(words) <= t.MOST_WORDINGS:
+            for place in (place for place in words if not self.no_answer[place]):
+                key = spelling(words[place])
+                shares[key] = shares.get(key, 0) + counts[place] / max(counts.sum(), 1)
+        return shares
+
+    def answered_like(self, other: "ParsedAnswers") -> bool:
+        """Whether both have the same worded answers, but for rare ones."""
+        ours, theirs = self.shares, other.shares
+        odd = sum((ours | theirs)[answer] for answer in ours.keys() ^ theirs.keys())
+        return len(ours.keys() & theirs.keys()) > 1 and odd <= t.RARE_SHARE
 
     @cached_property
-    def ratings(self) -> list[float]:
-        """The numbers that were given as answers, for columns nearby to compare with."""
-        if self.cells.codes is None or self.cells.values.dtype.kind == "M":
-            return []
-        return [*self.numbers[self._given].tolist(), *self.ends.values()]
-
-    @cached_property
-    def rated(self) -> tuple[float, float] | None:
-        """The lowest and highest answer, if they are ratings from 0 or 1 up to 3 or more."""
-        given = self.ratings
-        rated = is_rating(given) and min(given) >= 0 and max(given) > 2
-        return (min(given), max(given)) if rated else None
-
-    @cached_property
-    def _recognised(self) -> Recognised | None:
-        if not self.cells.is_text or len(self.words) > 2 * MAX_WORDINGS:
-            return None
-        answers = frozenset(text for i, text in self.words.items() if not self.no_answer[i])
-        return self.glossary.recognise(answers)
-
-    @property
-    def scale(self) -> Scale | None:
-        """The worded scale of answers given as text, for columns nearby to compare with."""
-        return self._recognised.scale if self._recognised else None
-
-    @cached_property
-    def common_degrees(self) -> set[int]:
-        """The points of that scale which more than a few people chose."""
-        degrees, counts = self._recognised.degrees if self._recognised else {}, self.cells.counts
-        common = (text for i, text in self.words.items() if not is_stray(counts[i], counts.sum()))
-        return {degrees[text] for text in common if text in degrees}
+    def recognised(self) -> Recognised | None:
+        """The worded scale of answers given as text, for the columns nearby to compare with."""
+        return self.glossary.recognise(frozenset(self.shares)) if self.cells.is_text else None
 
 
-def _many_texts(cells: Cells) -> tuple[Floats, dict[int, str], str | None]:
+Evidence = ParsedAnswers
+
+
+def _many_texts(cells: Cells) -> tuple[Floats, Words, str | None]:
     """Numbers and words among many distinct texts. The first few show whether to read them all."""
     numbers = np.full(len(cells.values), np.nan)
-    numbers[:_SAMPLE], remark = read_numbers(cells.values[:_SAMPLE], cells.comma_file)
-    if len(numbers) > _SAMPLE and np.isfinite(numbers).sum() > _SAMPLE / 2:
+    numbers[: t.SAMPLE], remark = read_numbers(cells.values[: t.SAMPLE], cells.comma_file)
+    if len(numbers) > t.SAMPLE and np.isfinite(numbers).sum() > t.SAMPLE / 2:
         numbers, remark = read_numbers(cells.values, cells.comma_file)
     worded = np.isnan(numbers)
-    if worded.sum() > _SAMPLE:
+    if worded.sum() > t.SAMPLE:
         worded &= cells.counts > 1  # one-off answers among so many are open text or IDs
     words = {place: cells.values[place] for place in np.flatnonzero(worded).tolist()}
-    if len(words) <= MAX_WORDINGS:
+    if len(words) <= t.MOST_WORDINGS:
         for place, text in words.items():
             numbers[place], words[place] = numbered(text)
     return numbers, words, remark
 
 
-def _numbers_in_labels(codes: Floats, words: dict[int, str], glossary: Glossary) -> Floats:
+def _settle_numbered_texts(
+    numbers: Floats, words: Words, cells: Cells, glossary: Glossary
+) -> list[str]:
+    """Keeps in `words` only those that label a number. Returns a remark on each number changed."""
+    plain, remarks = ~np.isnan(numbers), []
+    worded = [place for place in words if plain[place] and not glossary.means_missing(words[place])]
+    plain[list(words)] = False
+    if len(worded) > plain.sum() and len({bare(words[p]).rstrip("sen") for p in worded}) == 1:
+        for place in worded:  # "4 stars" is a number with its unit, and "Wave 4" is a name
+            if not cells.values[place][0].isdigit():
+                numbers[place], words[place] = np.nan, cells.values[place]
+            elif len(worded) > 1:
+                del words[place]
+        return []
+    for place in worded:
+        twins = cells.counts[plain & (numbers == numbers[place])].sum()
+        if twins and (side := open_side(cells.values[place])):  # "More than 10" beside 10 is 11
+            numbers[place] += side
+            remarks.append(f"“{cells.values[place]}” scored as {numbers[place]:g}")
+            del words[place]
+        elif twins > cells.counts[place] or len(numbers) > t.MOST_WORDINGS:
+            del words[place]  # "4 good" among many a plain "4" is one person's remark
+    return remarks
+
+
+def _numbers_in_labels(codes: Floats, words: Words, glossary: Glossary) -> Floats:
     """Where code 1 is labelled "0" and code 11 "10", the label's number is the answer.
 
     Takes those numbers out of `words`.
@@ -195,7 +178,7 @@ def _numbers_in_labels(codes: Floats, words: dict[int, str], glossary: Glossary)
     numbers = codes.copy()
     for direction in (1, -1):
         if len(offsets := {n - direction * codes[place] for place, n in shown.items()}) == 1:
-            near = np.abs(codes - np.median(codes[list(shown)])) <= 11
+            near = np.abs(codes - np.median(codes[list(shown)])) <= t.MOST_POINTS
             numbers[near] = direction * codes[near] + offsets.pop()
             break
     numbers[list(shown)] = list(shown.values())

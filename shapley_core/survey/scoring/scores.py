@@ -1,4 +1,4 @@
-"""What was decided about a column: its kind, and a score for each distinct answer."""
+"""One reading of a column: its kind, a score for each distinct answer, and how likely it is."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 from shapley_core.common.notes import Note
-from shapley_core.survey.cells import Floats, Mask
+from shapley_core.survey.cells import Floats, Mask, Value
 
 Kind = Literal["scale", "number", "binary", "category", "id", "date", "text", "empty"]
 
@@ -31,12 +31,27 @@ class Scoring:
     """The scores come from the wording, and are not the numbers in the file."""
     boxes: tuple[str, str] | None = None
     """After a top-box or bottom-box recode, what 0 and 1 stand for."""
+    surprise: float = 0.0
+    reason: str = ""
+    """What speaks for this reading, in a sentence."""
+    rivals: tuple["Scoring", ...] = ()
+    """The readings that came next, the runner-up first."""
+    ranks: Floats | None = None
+    """For an order that is only proposed: what is known of it, with NaN for an unknown place."""
+    order: tuple[Value, ...] = ()
+    """The user's own order, where the proposal adds to it."""
+    sure_way: bool = False
+    """The wording says which end is the high one."""
+    settled: bool = False
+    """The user has confirmed, ordered or reversed it."""
+    needs_consent: bool = False
+    """This reading is only ever offered in a question."""
 
     def hiding(self, missing: Mask) -> "Scoring":
         """The same scale with these values missing, as well as those that have no score."""
         assert self.scores is not None
         scores = np.where(missing, np.nan, self.scores)
-        return replace(self, missing=np.isnan(scores), scores=scores)
+        return replace(self, missing=np.isnan(scores), scores=scores, rivals=())
 
     def with_(self, **changes: Any) -> "Scoring":
         """A copy with some fields changed."""

@@ -47,10 +47,10 @@ def test_sliders_share_a_scale(item, others, scale):
 
 
 def test_percentages_and_fractions_are_not_pooled():
-    def wave(unit):
-        return from_columns(**{f"Q1_{i}": np.arange(5, 100, 2) / unit for i in (1, 2)})
+    def wave(unit, start=5):
+        return from_columns(**{f"Q1_{i}": np.arange(start, 100, 2) / unit for i in (1, 2)})
 
-    assert add_wave(wave(1), wave(1))["Q1_1"].scale == (0, 100)
+    assert add_wave(wave(1), wave(1, start=4))["Q1_1"].scale == (0, 100)
     assert np.isnan(add_wave(wave(1), wave(100))["Q1_1"].scores()[48:]).all()
 
 

@@ -1,0 +1,101 @@
+"""How the rating columns of real surveys are scored: right, asked about, or silently wrong.
+
+    python -m benchmarks.audit FOLDER [--list]
+
+FOLDER holds survey files and labels.json, which gives for each file name:
+
+    "ratings": [{"columns": [...], "order": [least, ..., most], "missing": [...]}, ...]
+    "categories": [columns that have no order]
+
+A rating is right when its scores rise along `order` and exactly the answers in `missing` have none.
+The steps between the scores are not judged.
+"""
+
+import argparse
+import json
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from shapley_core import read_survey
+from shapley_core.analysis.questions import open_questions
+from shapley_core.survey import Column, Preparation, Survey
+
+
+def as_text(answer: object) -> str:
+    """3, "3" and "3.0" are one answer."""
+    return " ".join(str(answer).casefold().split()).removesuffix(".0")
+
+
+def fault(column: Column, rating: dict[str, Any]) -> str | None:
+    """What is wrong with the column's scoring, if anything."""
+    scoring, cells = column.scoring, column.cells
+    if scoring.scores is None:
+        return "unscored"
+    given = {
+        as_text(value): None if scoring.missing[place] else float(scoring.scores[place])
+        for place, value in enumerate(cells.values.tolist())
+        if cells.counts[place]
+    }
+    if any(given.get(as_text(answer)) is not None for answer in rating["missing"]):
+        return "no answer scored"
+    listed = [given[key] for key in map(as_text, rating["order"]) if key in given]
+    scores = [score for score in listed if score is not None]
+    if len(scores) < max(len(listed), 1):
+        return "answer left out"
+    if all(low < high for low, high in pairwise(scores)):
+        return None
+    return "upside down" if all(low > high for low, high in pairwise(scores)) else "out of order"
+
+
+def verdicts(survey: Survey, labels: dict[str, Any]) -> Iterator[tuple[str, str, str]]:
+    """Each labelled column's sort, name and verdict."""
+    ratings = {name: rating for rating in labels["ratings"] for name in rating["columns"]}
+    names = [name for name in (*ratings, *labels["categories"]) if name in survey]
+    questions = open_questions(survey, Preparation(), names)
+    asked, agreed = {name for one in questions for name in one.columns}, Preparation()
+    for question in questions:
+        agreed = agreed.merged(question.proposal.changes)
+    for name, rating in ratings.items():
+        if name not in survey:
+            yield "rating", name, "not found"
+        elif survey.resolve(name) in asked:
+            wrong = fault(survey.prepare(agreed)[name], rating)
+            yield "rating", name, f"asked, proposal {f'wrong: {wrong}' if wrong else 'right'}"
+        else:
+            wrong = fault(survey[name], rating)
+            yield "rating", name, f"silently wrong: {wrong}" if wrong else "right"
+    for name in (name for name in labels["categories"] if name in survey):
+        column = survey[name]
+        is_scored = column.kind == "scale" and bool(
+            column.cells.labels or column.scoring.from_words
+        )
+        yield (
+            "category",
+            name,
+            "asked" if column.name in asked else "scored" if is_scored else "right",
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--list", action="store_true", help="name the columns that are not right")
+    options = parser.parse_args()
+    files = json.loads((options.folder / "labels.json").read_text("utf-8"))
+    totals: dict[str, Counter[str]] = {"rating": Counter(), "category": Counter()}
+    for file, labels in files.items():
+        for sort, name, verdict in verdicts(read_survey(options.folder / file), labels):
+            totals[sort][verdict] += 1
+            if options.list and verdict != "right":
+                print(f"{file}: {sort} {name[:60]}: {verdict}")
+    for sort, counts in totals.items():
+        print(f"\n{counts.total():,} {sort} columns in {len(files)} files")
+        for verdict, n in counts.most_common():
+            print(f"{n:>6,} {n / counts.total():>6.1%}  {verdict}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,289 @@
+"""From a set of worded answers to the points of a scale."""
+
+import difflib
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from numpy import sign
+
+from shapley_core.common.words import bare
+from shapley_core.survey.language.lexicon import (
+    PLAIN,
+    TOTAL,
+    Lexicon,
+    Reading,
+    ladders,
+    lexicons,
+    means_missing,
+    readings,
+)
+
+MAX_WORDINGS = 60
+"""More distinct answers than this are not the points of a scale, however they are spelt."""
+_SLIGHT = 10
+STRONG = 40
+_NEARLY_THE_SAME = 0.8
+_GLOSS = re.compile(r"\s*(?:\(.*\)|\s[-–—]\s.*|:\s.*)$")
+"""An explanation after an answer, as in "Rarely (once or twice)" and "Good - no complaints"."""
+
+
+@dataclass(frozen=True)
+class WordedScale:
+    """The degrees that a question's answers have, and so the scale they come from."""
+
+    topic: str | None
+    degrees: frozenset[int]
+    two_poles: bool
+    """The wording has a low pole or a midpoint, as opposed to "Not at all" up to "Extremely"."""
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it has an answer with no intensifier, such as "Yes" or "Disagree", and no other."""
+        return self.degrees in ({PLAIN}, {-PLAIN})
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it may have any number of points, as rates may."""
+        return ladders().get(self.topic or "") == []
+
+    @property
+    def is_mirrored(self) -> bool:
+        """Whether each strength on one side is expected on the other."""
+        balanced = 2 * sum(degree < 0 for degree in self.degrees) >= len(self.degrees - {0})
+        mirrored = self.two_poles or self.topic == "agreement" or balanced or self.is_plain
+        return mirrored and self.topic not in ladders()
+
+    def points(self) -> tuple[dict[int, int], int]:
+        """Each degree's point, counted from 1, and how many points the scale has."""
+        low = [-degree for degree in self.degrees if degree < 0]
+        high = [degree for degree in self.degrees if degree > 0]
+        if self.topic in ladders():
+            return self._on_ladder(ladders()[self.topic])
+        rungs = sorted(int(degree / 10) for degree in self.degrees)
+        if rungs in ladders()["lopsided"]:
+            return self._on_ladder([rungs])
+        if self.is_mirrored:
+            points, size = self._symmetrical(low, high)
+            # No worded scale has eight points, so its two sides are not mirror images.
+            return self._on_ladder([]) if size == 8 else (points, size)
+        return self._on_ladder(ladders()["one_way"])
+
+    def widened(self, others: Iterable["WordedScale"]) -> "WordedScale":
+        """With the points that others chose, of those that can be the same scale."""
+        scale = self
+        for other in sorted(others, key=lambda s: (-len(s.degrees), sorted(s.degrees))):
+            if other.topic == self.topic and not other.degrees.isdisjoint(self.degrees - {0}):
+                both = WordedScale(
+                    self.topic, scale.degrees | other.degrees, scale.two_poles or other.two_poles
+                )
+                if both.points()[1] <= max(scale.points()[1], other.points()[1]):
+                    scale = both
+        return scale
+
+    def _on_ladder(self, usual: list[list[int]]) -> tuple[dict[int, int], int]:
+        rungs = {degree: int(degree / 10) for degree in self.degrees}
+        fitting = [ladder for ladder in usual if set(rungs.values()) <= set(ladder)]
+        if fitting and len(set(rungs.values())) == len(rungs):
+            ladder = min(fitting, key=len)
+            return {degree: ladder.index(rung) + 1 for degree, rung in rungs.items()}, len(ladder)
+        return {degree: i + 1 for i, degree in enumerate(sorted(rungs))}, len(rungs)
+
+    def _symmetrical(self, low: list[int], high: list[int]) -> tuple[dict[int, int], int]:
+        """A strength used on one side has its place on the other."""
+        # "Very" is the end of the scale unless something stronger stands beside it.
+        second = [sorted(side)[-2] for side in (low, high) if len(side) > 1]
+        end = max([STRONG - 1, *second]) + 1
+        inner = [sorted(size for size in side if size < end) for side in (low, high)]
+        if len(inner[0]) != len(inner[1]):
+            inner = [sorted({*inner[0], *inner[1]})] * 2
+        has_end = max([0, *low, *high]) >= end or PLAIN > max([0, *inner[0], *inner[1]]) > 0
+        half = max(len(inner[0]), 1) + has_end
+        middle = 0 in self.degrees
+
+        def point(degree: int) -> int:
+            side = inner[degree > 0]
+            steps = side.index(abs(degree)) + 1 if abs(degree) < end else half
+            return half + middle + steps if degree > 0 else half + 1 - steps
+
+        return {d: point(d) if d else half + 1 for d in self.degrees}, 2 * half + middle
+
+
+@dataclass(frozen=True)
+class Recognised:
+    """The answers that were understood as points of one scale."""
+
+    scale: WordedScale
+    degrees: Mapping[str, int]
+
+
+def recognise(answers: Collection[str]) -> Recognised | None:
+    """The scale that explains most of the answers, if any does. Several languages may mix."""
+    if len(answers) > MAX_WORDINGS:
+        return None
+    listed = sorted(answers)
+    whole = _as_worded(listed)
+    if whole and len(whole.degrees) == len(listed):
+        return whole
+    halves = list(map(_first_half, listed))
+    for shorter in (halves, [_GLOSS.sub("", answer) for answer in halves]):
+        cores = dict(zip(listed, _without_shared_words(shorter), strict=True))
+        found = _as_worded(sorted(set(cores.values()))) if list(cores.values()) != listed else None
+        if found and len(set(cores.values())) > len(listed) / 2:
+            degrees = {a: found.degrees[core] for a, core in cores.items() if core in found.degrees}
+            if len(degrees) > len(whole.degrees if whole else ()):
+                whole = Recognised(found.scale, degrees)
+    return whole
+
+
+def likely_degrees(answers: Collection[str]) -> tuple[dict[str, int], bool]:
+    """A guess at answers that are no one known scale, and whether it shows which end is high.
+
+    "Not for me", "Somewhat useful" and "Critical" each have a degree of their own. In "Very X",
+    "X", "Y" and "Very Y", X and Y are two poles, though not which is the high one.
+    """
+    best: dict[str, Reading] = {}
+    for lexicon in lexicons() if len(answers) <= MAX_WORDINGS else ():
+        read = {
+            a: min(found, key=lambda r: len(r.rest))
+            for a in answers
+            if (found := readings(a, lexicon))
+        }
+        best = max(best, read, key=lambda one: sum(map(_is_telling, one.values())))
+    poles = Counter(reading.rest for reading in best.values() if reading.degree)
+    if (
+        len(poles) == 2
+        and all(poles)
+        and max(poles.values()) > 1
+        and any(r.form for r in best.values())
+    ):
+        high = min(poles, key=len)
+        return {a: r.degree * (1 if r.rest == high else -1) for a, r in best.items()}, False
+    stems = {reading.rest for reading in best.values() if _is_telling(reading)}
+    return {a: r.degree for a, r in best.items() if _is_telling(r) or r.rest in stems}, True
+
+
+def _is_telling(reading: Reading) -> bool:
+    return bool(reading.form or reading.topic or reading.negated or not reading.rest)
+
+
+def misspells(typed: str, meant: str) -> bool:
+    """Whether one long word has a slip after its first letters, where no prefix can have turned it
+    into its opposite: "Disatisfied" for "Dissatisfied", but not "Very DAG" for "Very AG"."""
+    ours, theirs = bare(typed).split(), bare(meant).split()
+    differing = [pair for pair in zip(ours, theirs, strict=False) if pair[0] != pair[1]]
+    if "".join(ours) == "".join(theirs) or len(ours) != len(theirs) or len(differing) != 1:
+        return "".join(ours) == "".join(theirs)
+    slip, word = differing[0]
+    alike = difflib.SequenceMatcher(None, slip, word).ratio() >= _NEARLY_THE_SAME
+    return alike and len(word) > 4 and slip[:2] == word[:2] and abs(len(slip) - len(word)) <= 1
+
+
+def _first_half(answer: str) -> str:
+    """The first half of "Neutral / No opinion", or of "Agree / De acuerdo" in two languages."""
+    first, _, second = answer.partition("/")
+    if second and (found := _as_worded([first])):
+        degree = found.degrees[first]
+        if degree == 0 and means_missing(second.strip()):
+            return first.strip()
+        if (again := _as_worded([second])) and sign(again.degrees[second]) == sign(degree):
+            return first.strip()
+    return answer
+
+
+def _without_shared_words(answers: list[str]) -> list[str]:
+    """From "Poor value", "Average value" and "Excellent value", the words that differ."""
+    if len(answers) < 3:
+        return answers
+    split = [bare(answer).split() for answer in answers]
+    shared = {word for word in split[0] if all(word in words for words in split)}
+    shared = {word for word in shared if not _as_worded([word])}
+    if not shared:
+        return answers
+    return [" ".join(word for word in words if word not in shared) for words in split]
+
+
+def _as_worded(answers: list[str]) -> Recognised | None:
+    found: list[tuple[str | None, dict[str, Reading]]] = []
+    for lexicon in lexicons():
+        found.append(
+            _best_topic({answer: readings(answer, lexicon) for answer in answers}, lexicon)
+        )
+        if len(found[-1][1]) == len(answers):
+            break
+    topic, points = max(found, key=lambda one: len(one[1]))
+    if not points:
+        return None
+    for other_topic, others in found:
+        if topic and other_topic == topic:
+            points = others | points
+    points = _slightly_below_middle(_one_way_round(points))
+    two_poles = any(point.low_pole or point.degree == 0 for point in points.values())
+    degrees = {answer: point.degree for answer, point in points.items()}
+    return Recognised(WordedScale(topic, frozenset(degrees.values()), two_poles), degrees)
+
+
+def leaning(answer: str) -> int:
+    """1 if an answer on its own is a high point, -1 if a low one, 0 if that is not known."""
+    for lexicon in lexicons():
+        for reading in readings(answer, lexicon):
+            if not reading.rest or (reading.negated and reading.form):
+                return (reading.degree > 0) - (reading.degree < 0)
+    return 0
+
+
+def _best_topic(
+    options: Mapping[str, list[Reading]], lexicon: Lexicon
+) -> tuple[str | None, dict[str, Reading]]:
+    subjects = Counter((r.topic, r.rest) for found in options.values() for r in found)
+    best: tuple[str | None, dict[str, Reading]] = None, {}
+    for (topic, rest), _ in subjects.most_common(6):
+        points = {}
+        for answer, found in options.items():
+            fits = (_fitted(reading, topic, rest, lexicon) for reading in found)
+            if fitting := [reading for reading in fits if reading]:
+                points[answer] = max(fitting, key=lambda reading: reading.topic == topic)
+        if len(points) > len(best[1]) and _is_scale(points.values(), topic, rest):
+            best = topic or rest or None, points
+    return best
+
+
+def _fitted(reading: Reading, topic: str | None, rest: str, lexicon: Lexicon) -> Reading | None:
+    """The reading as a point on a scale about this subject, or None if it is about another."""
+    if reading.topic is None and not reading.rest:
+        return reading
+    if reading.topic != topic:
+        return None
+    if reading.rest == rest:
+        return reading
+    if topic is None and any(reading.rest == prefix + rest for prefix in lexicon.prefixes):
+        return replace(reading.opposite(), rest=rest)
+    return None
+
+
+def _is_scale(points: Collection[Reading], topic: str | None, rest: str) -> bool:
+    """Unlisted words must recur, and no two intensifiers may claim one degree."""
+    if rest:
+        worded = {point.degree for point in points if point.rest}
+        if len(worded) < 2 or not (topic or any(point.form for point in points)):
+            return False
+    forms = {(point.degree, point.form) for point in points if point.degree}
+    return len(forms) == len({degree for degree, _ in forms})
+
+
+def _slightly_below_middle(points: dict[str, Reading]) -> dict[str, Reading]:
+    """From "Not at all important" upwards, "Slightly important" comes before "Neutral"."""
+    degrees = {point.degree for point in points.values()}
+    one_way = not any(point.low_pole or point.topic in ladders() for point in points.values())
+    if not (one_way and 0 in degrees and min(degrees) == -TOTAL and -_SLIGHT not in degrees):
+        return points
+    return {a: replace(p, degree=-_SLIGHT) if p.degree == _SLIGHT else p for a, p in points.items()}
+
+
+def _one_way_round(points: dict[str, Reading]) -> dict[str, Reading]:
+    """From "Not at all difficult" to "Very difficult", more is more difficult."""
+    stemmed = [point for point in points.values() if point.topic or point.rest]
+    if stemmed and all(p.low_pole for p in stemmed) and any(p.negated for p in stemmed):
+        return {a: p.opposite() if p in stemmed else p for a, p in points.items()}
+    return points
