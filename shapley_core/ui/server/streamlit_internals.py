@@ -26,7 +26,7 @@ _RUNTIME_PARTS = (
     "_get_async_objs",
     "uploaded_file_mgr.remove_file",
 )
-_SESSION_PARTS = ("shutdown", "_session_state", "_fragment_storage")
+_SESSION_PARTS = ("shutdown", "session_state", "_fragment_storage")
 
 
 def check() -> None:
@@ -92,6 +92,8 @@ def _disconnected() -> Any:
 
 def _end(session: Any) -> None:
     session.shutdown()
-    # Its own `clear` would keep the widgets' callbacks, and all that they refer to.
-    session._session_state = type(session._session_state)()
+    # Its own `clear` would keep the widgets' callbacks. It is emptied in place, since a library
+    # may remember the thread of a past run, and the thread remembers the state.
+    held = session.session_state
+    type(held).__init__(held)
     session._fragment_storage.clear()

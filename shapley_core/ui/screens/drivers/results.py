@@ -53,7 +53,7 @@ def chart(result: Result) -> Result:
     place = st.empty()
     first = ranking.themes if result.roles.themes else ranking.ranking
     if not analysis.has_intervals(result):
-        with place:
+        with analysis.working("Drawing the chart"), place:
             show(first(result), "first")
     result = analysis.with_intervals(result)
     with place:
