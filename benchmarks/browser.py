@@ -12,6 +12,7 @@ from itertools import islice
 from pathlib import Path
 from statistics import median
 
+from benchmarks import features, timing
 from benchmarks.command import keeping_bytecode
 from benchmarks.reading import ROWS, write_export
 from shapley_core import Spec, read_survey
@@ -28,7 +29,7 @@ GOAL_SECONDS, GOAL_RERUNS = 0.5, 3
 FIRST_DRAG_SECONDS = 5
 # Each screen, by something that the one before it does not have.
 SCREENS = {
-    "Priorities": ".st-key-exhibit-priority_map",
+    "Priorities": ".st-key-exhibit-priority_list",
     "Compare": ".st-key-segments",
     "Export": ".st-key-slide-ranking",
     "Worked example": ".st-key-r2-A",
@@ -144,49 +145,93 @@ def first_drag(browser, env, seconds):
     yield f"First drop, {taken:.0f} s after the first screen, to intervals", intervals
 
 
-def measure(browser, folder):
-    """Each case's name, with its waits."""
-    large, short, narrow = (folder / f"{name}.csv" for name in ("large", "short", "narrow"))
-    write_export(large, "codes", COLUMNS)
-    write_export(narrow, "codes", COLUMNS // 10)
-    with large.open("rb") as lines:
-        short.write_bytes(b"".join(islice(lines, 1 + ROWS // 10)))
+def samples(browser, server, _):
     airline = read_survey(AIRLINE).names[5:17]
     index, *items = (name for names in read_survey(STAFF).batteries.values() for name in names)
-    env = keeping_bytecode(folder / "compiled")
-    with serve(env=env) as server, opened(browser, server):
+    yield "Airline sample", job(browser, server, AIRLINE, "Overall rating", airline, [12])
+    yield "Staff sample", job(browser, server, STAFF, index, items, [20], switch=False)
+
+
+def large(browser, server, folder):
+    whole, short, narrow = (folder / f"{name}.csv" for name in ("large", "short", "narrow"))
+    write_export(whole, "codes", COLUMNS)
+    write_export(narrow, "codes", COLUMNS // 10)
+    with whole.open("rb") as lines:
+        short.write_bytes(b"".join(islice(lines, 1 + ROWS // 10)))
+    run = partial(job, browser, server, outcome="Q1_1", drivers=[f"Q2_{i}" for i in range(1, 21)])
+    yield f"{ROWS:,} × {COLUMNS}", run(whole, counts=[20])
+    # A tenth of the rows, and of the columns, to show how the waits grow.
+    yield f"{ROWS // 10:,} × {COLUMNS}", run(short, counts=[20], switch=False)
+    yield f"{ROWS:,} × {COLUMNS // 10}", run(narrow, counts=[20], switch=False)
+
+
+def tracker_job(browser, server, path):
+    spec = features.tracker_spec(read_survey(path)).with_(
+        segments={"by": "Wave"}, focus={"column": "Brand", "group": "Birch"}
+    )
+    with opened(browser, server) as (page, _):
+        settle(page)
+        choose = partial(uploader(page, "Survey file").set_input_files, path)
+        yield "Upload to Data, with its grid", *waits(page, choose, ["screen", SCREENS["Data"]])
+        settle(page)
+        load_analysis(page, spec)
+
+        def screen(name):
+            (seconds,) = waits(page, nav_link(page, name).click, ["screen", SCREENS[name]])
+            settle(page)
+            return seconds
+
+        yield "Priorities, with gains", screen("Priorities")
+        page.locator(".st-key-focus-group input").click()
+        choose = page.get_by_role("option", name="Cedar").click
+        yield "Change of focus", *waits(page, choose, ["text", "Cedar: "])
+        settle(page)
+        yield "Compare: waves, trends and gap", screen("Compare")
+        yield "Export, with previews", screen("Export")
+
+
+def tracker(browser, server, folder):
+    for people in timing.PEOPLE:
+        path = folder / f"tracker{people}.csv"
+        path.write_bytes(features.tracker_file(people))
+        yield f"Tracker, {people:,} people", tracker_job(browser, server, path)
+
+
+def first_start(browser, _, folder):
+    yield "Nothing compiled yet", first_drag(browser, _bytecode(folder), FIRST_DRAG_SECONDS)
+
+
+def _bytecode(folder):
+    return keeping_bytecode(folder / "compiled")
+
+
+SECTIONS = {"samples": samples, "tracker": tracker, "large": large, "first_start": first_start}
+
+
+def measure(browser, folder, sections):
+    """Each case's name, with its waits."""
+    with serve(env=_bytecode(folder)) as server, opened(browser, server):
         until_idle(server)
     start = time.monotonic()
-    with serve(env=env) as server:
+    with serve(env=_bytecode(folder)) as server:
         starting = time.monotonic() - start
         with opened(browser, server) as (_, loading):
             yield "Start", [("Command to first screen", starting + loading)]
         until_idle(server)
-        run = partial(job, browser, server)
-        yield "Airline sample", run(AIRLINE, "Overall rating", airline, [12])
-        yield "Staff sample", run(STAFF, index, items, [20], switch=False)
-        drivers = [f"Q2_{i}" for i in range(1, 21)]
-        yield f"{ROWS:,} × {COLUMNS}", run(large, "Q1_1", drivers, [12, 20])
-        # A tenth of the rows, and of the columns, to show how the waits grow.
-        tenth = partial(run, outcome="Q1_1", drivers=drivers, counts=[20], switch=False)
-        yield f"{ROWS // 10:,} × {COLUMNS}", tenth(short)
-        yield f"{ROWS:,} × {COLUMNS // 10}", tenth(narrow)
-    yield "Nothing compiled yet", first_drag(browser, env, FIRST_DRAG_SECONDS)
+        for name in sections:
+            yield from SECTIONS[name](browser, server, folder)
 
 
-def run() -> None:
+def run(*sections):
     executable = harness.find_browser() or sys.exit(harness.NO_BROWSER)
     with harness.open_browser(executable) as browser, tempfile.TemporaryDirectory() as folder:
         empty = empty_rerun(browser)
         goal = max(GOAL_SECONDS, GOAL_RERUNS * empty)
-        print(f"In the browser (an empty rerun takes {empty:.2f} s; goal for a drop: {goal:.2f} s)")
-        print("\n| Case | Wait | Seconds | Empty reruns | Goal |\n|---|---|--:|--:|---|")
-        for case, rows in measure(browser, Path(folder)):
+        title = (
+            f"In the browser (an empty rerun takes {empty:.2f} s; goal for a drop: {goal:.2f} s)"
+        )
+        timing.heading(title, "Case", "Wait", "Seconds", "Empty reruns", "Goal")
+        for case, rows in measure(browser, Path(folder), sections or SECTIONS):
             for wait, seconds in rows:
                 verdict = ("met" if seconds <= goal else "missed") * ("Drop to chart" in wait)
-                row = case, wait, f"{seconds:.2f}", f"{seconds / empty:.1f}", verdict
-                print("|", " | ".join(row), "|", flush=True)
-
-
-if __name__ == "__main__":
-    run()
+                timing.row(case, wait, float(seconds), f"{seconds / empty:.1f}", verdict)

@@ -4,13 +4,12 @@ from functools import cached_property
 
 import numpy as np
 
-from shapley_core.analysis.actions import better_end
 from shapley_core.analysis.base import Base
 from shapley_core.analysis.models import MODELS
 from shapley_core.analysis.models.protocol import Resamples
 from shapley_core.analysis.models.sample import Filled, Sample
 from shapley_core.engine import linear, subsets
-from shapley_core.engine.kernels import Flags, Floats, Ints
+from shapley_core.engine.kernels import Flags, Floats
 from shapley_core.engine.linear import Effort
 from shapley_core.engine.moments import Draws
 from shapley_core.engine.sampling import proportions
@@ -18,10 +17,8 @@ from shapley_core.errors import DataError
 
 
 class Fit:
-    def __init__(self, base: Base, *, whole: "Fit | None" = None, effort: Effort = "full") -> None:
-        """A segment's fit takes from the `whole` which way is better, unless its own rows clearly
-        say otherwise."""
-        self.base, self._whole = base, whole
+    def __init__(self, base: Base, effort: Effort = "full") -> None:
+        self.base = base
         self.kind = MODELS[base.model]
         self.sample = Sample(
             base.columns, base.weights, base.fixed, base.game, base.missing, base.spec.seed
@@ -40,29 +37,15 @@ class Fit:
 
     def group(self, base: Base) -> "Fit":
         """The same analysis on some of its rows, from `Base.where`."""
-        return Fit(base, whole=self, effort="group")
+        return Fit(base, "group")
 
     def rest(self, base: Base) -> "Fit":
         """As `group`, for the rows that a group is tested against: quicker, and never shown."""
-        return Fit(base, whole=self, effort="rough")
+        return Fit(base, "rough")
 
     @property
     def filled(self) -> Filled:
         return self.sample.filled
-
-    @cached_property
-    def direction(self) -> Ints:
-        """The sign of each driver's link with the outcome; 0 for a categorical or constant."""
-        first = self.base.game.starts[:-1]
-        scored = [not driver.categorical for driver in self.base.roles.drivers]
-        signed = (np.diag(self.matrix)[first] > 1e-10) & scored
-        return np.where(signed, np.where(self.matrix[first, -1] < 0, -1, 1), 0)
-
-    @cached_property
-    def lower_is_better(self) -> bool:
-        if self._whole:
-            return self._whole.lower_is_better
-        return better_end.lower_is_better(self.base, better_end.clear_signs(self.base, self.matrix))
 
     @property
     def is_weak(self) -> bool:
