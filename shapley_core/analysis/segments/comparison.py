@@ -21,7 +21,7 @@ from shapley_core.analysis.spec import Segments
 from shapley_core.analysis.spec.advice import Measure
 from shapley_core.common.notes import Note, NoteKind
 from shapley_core.common.words import counted, quoted
-from shapley_core.engine.kernels import Floats, Ints
+from shapley_core.engine.kernels import Flags, Floats, Ints
 from shapley_core.errors import ChoiceError, DataError
 
 NO_OUTCOME = NoteKind("no outcome", "{group} is left out: too few there answered {question}.")
@@ -46,9 +46,10 @@ class Comparison:
     column, the levels and scores are the focus's own, and the shares are the whole market's.
     """
 
-    def __init__(self, overall: Result, segments: Segments) -> None:
+    def __init__(self, overall: Result, segments: Segments, *, alone: bool = False) -> None:
+        """`alone` tests only the focus's level and scores, against the rest."""
         base, focus = overall.base, overall.spec.focus
-        self.overall, self.segments = overall, segments
+        self.overall, self.segments, self.alone = overall, segments, alone
         self.column = base.survey[segments.by]
         for role, terms in (
             ("the outcome", [base.roles.outcome]),
@@ -67,26 +68,36 @@ class Comparison:
         self.min_to_model = segments.min_to_model or max(50, 3 * base.game.size)
         scope = overall.scope
         here = focus is not None and base.survey.resolve(focus.column) == self.column.name
-        self.within = None if here else scope.group
-        """The focus, where the levels and scores are its own."""
         self.wave = None if self.waves else scope.wave
         """The latest wave, where the levels and scores are that wave's."""
-        rows = None if self.waves else scope.market
-        if focus and self.within:
-            asked = Segments(by=focus.column, min_to_show=segments.min_to_show)
-            own = grouped(base, asked)
-            rows = own.codes == own.names.index(self.within) if self.waves else scope.rows
-        self.grouping = grouped(base, segments, rows)
+        self.grouping = grouped(base, segments, None if self.waves else scope.market)
         if len(self.grouping.names) < 2:
-            self._refuse(
-                self.grouping, f" for {self.within}" if self.within else f" in {self.wave}"
-            )
+            self._refuse(self.grouping, f" in {self.wave}")
+        self.within: str | None = None
+        """The focus, where the levels and scores are its own."""
+        self.passed_over: str | None = None
+        """The focus, where it is in only one of the groups, so that the figures are everyone's."""
+        if focus and not here:
+            own = grouped(base, segments, self._rows_of(focus.column))
+            if len(own.names) > 1:
+                self.grouping, self.within = own, scope.group
+            else:
+                self.passed_over = scope.group
         names, sizes = self.grouping.names, self.grouping.people[-1].tolist()
         self.groups = list(map(Group, names, self.grouping.labels, sizes))
         self.focus = names.index(scope.group) if here and scope.group in names else None
         """The focus's place among the groups, where it is one of them."""
         self._places = [self._pooled.names.index(name) for name in names]
         self._gaps: dict[tuple[int, int], Gap] = {}
+
+    def _rows_of(self, column: str) -> Flags:
+        """The focus's: in every wave, where the groups are waves."""
+        scope = self.overall.scope
+        if not self.waves:
+            return scope.rows
+        own = grouped(self.overall.base, Segments(by=column, min_to_show=self.segments.min_to_show))
+        earlier = (own.codes == own.names.index(scope.group or "")) & ~scope.market
+        return np.asarray(earlier | scope.rows)
 
     def _refuse(self, grouping: Grouping, where: str) -> NoReturn:
         by, least, everyone = self.segments.by, self.segments.min_to_show, grouping.everyone
@@ -131,8 +142,9 @@ class Comparison:
         mix, wave = None, self.overall.scope.wave
         if self.waves and self.segments.hold_mix and self.has_brands:
             latest = grouping.names.index(wave) if wave in grouping.names else -1
-            mix = BrandMix.of(self.overall.base, grouping, latest)
-        return Standings(self.overall, grouping, focus, mix)
+            base = self.overall.base
+            mix = base.kept(("mix", grouping, latest), lambda: BrandMix.of(base, grouping, latest))
+        return Standings(self.overall, grouping, focus, mix, self.alone)
 
     @cached_property
     def standings(self) -> Standings:
@@ -158,29 +170,33 @@ class Comparison:
         return pd.DataFrame(values, self._index(by_theme), self.grouping.names)
 
     def gap(self, a: object, b: object) -> Gap:
-        """Why the level changes from group `a` to group `b`."""
+        """Why the level changes from group `a` to group `b`. An `a` of None is the rest."""
         names, labels = self.grouping.names, self.grouping.labels
-        first, last = (
-            labels.index(str(one))
-            if str(one) in labels
-            else place(names, str(one), self.segments.by)
-            for one in (a, b)
-        )
+
+        def at(group: object) -> int:
+            name = str(group)
+            return labels.index(name) if name in labels else place(names, name, self.segments.by)
+
+        first, last = THE_REST if a is None else at(a), at(b)
         if first == last:
             raise ChoiceError(f"Both groups are “{names[first]}”. Choose two that differ.")
         return self.gap_between(first, last)
+
+    def sides(self, first: int, last: int) -> tuple[Flags, Flags]:
+        """Each side's groups, and last the rows in none. The first may be THE_REST."""
+        places = np.arange(len(self.groups) + 1)
+        rest = (places != last) & (places < len(self.groups))
+        return rest if first == THE_REST else places == first, places == last
 
     def gap_between(self, first: int, last: int) -> Gap:
         """By the groups' places. The first may be THE_REST."""
         if (first, last) not in self._gaps:
             labels = self.grouping.labels
-            places = np.arange(len(labels) + 1)
-            rest = (places != last) & (places < len(labels))
+
             self._gaps[first, last] = Gap.of(
                 PooledModel.of(self.overall, self._pooled),
                 self.standings,
-                rest if first == THE_REST else places == first,
-                places == last,
+                *self.sides(first, last),
                 ("The rest" if first == THE_REST else labels[first], labels[last]),
             )
         return self._gaps[first, last]

@@ -75,11 +75,13 @@ class GroupShares:
         base = self.whole.base
         return len(np.unique(base.person[self.grouping.codes[base.rows] == group]))
 
-    def _fitted(self, group: int) -> Fit:
+    def _fitted(self, group: int) -> Fit | None:
         whole = self._whole_for(group)
         rows = self.grouping.codes[whole.base.rows] == group
         base = whole.base.where(rows, self.grouping.labels[group]) if rows.any() else None
         if base is None or base.people < self.min_to_model:
+            if base and 2 * base.people > self.grouping.people[-1, group]:
+                return None
             raise DataError("Too few there answered every question")
         base.check()
         return whole.group(base)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from shapley_core.analysis.actions.scope import place
 from shapley_core.analysis.result import Result
+from shapley_core.analysis.segments.brand_mix import brand_column
 from shapley_core.analysis.segments.comparison import Comparison
 from shapley_core.analysis.segments.grouping import grouped
 from shapley_core.analysis.segments.standings import THE_REST
@@ -40,7 +41,9 @@ class Rivalry:
                 segments = Segments(by=focus.column, min_to_show=least)
             if len(grouped(result.base, segments, result.scope.market).names) < 2:
                 return None
-            comparison = Comparison(result, segments)
+            # One department has no business with another's scores, as a brand has with a rival's.
+            alone = focus.benchmark in (REST, TOP) and brand_column(result.base) is None
+            comparison = Comparison(result, segments, alone=alone)
         if comparison.waves or comparison.focus is None:
             return None
         if focus.benchmark in (BEST, REST, TOP):

@@ -1,8 +1,9 @@
 """Each group's level and scores, from everyone who answered, with tests of what differs."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -14,10 +15,11 @@ from shapley_core.analysis.result import Result
 from shapley_core.analysis.segments.brand_mix import BrandMix
 from shapley_core.analysis.segments.grouping import Grouping
 from shapley_core.analysis.segments.means import Means, adjusted, ratio
-from shapley_core.analysis.spec.advice import Measure
 from shapley_core.analysis.topline import Topline
 from shapley_core.analysis.uncertainty import LEVEL
 from shapley_core.engine.kernels import Flags, Floats, Ints
+
+T = TypeVar("T")
 
 THE_REST = -1
 
@@ -67,12 +69,24 @@ class Standings:
     focus: int | None = None
     """The group that the others are tested against, where they are not waves."""
     mix: BrandMix | None = None
+    alone: bool = False
+    """Test only the focus, against the rest."""
+
+    def _kept(self, name: Hashable, make: Callable[[], T]) -> T:
+        """Shared with any other presentation that has the same units and better ends."""
+        result = self.result
+        units = result.metric.kind, result.spec.performance, result.directions.better.tobytes()
+        return result.base.kept((name, self.grouping, self.mix, *units), make)
 
     @cached_property
     def topline(self) -> Topline:
         whole = self.result.base.topline
         weights = self.mix.weights if self.mix else whole.weights
         return replace(whole, weights=weights * self.grouping.inside)
+
+    @property
+    def _against(self) -> tuple[int | None, bool]:
+        return self.focus, self.alone
 
     def rows(self, group: int) -> Flags:
         return np.asarray(self.grouping.codes == group)
@@ -81,7 +95,7 @@ class Standings:
     def levels(self) -> list[Level]:
         values, metric = self.result.outcome_values, self.result.metric
         means = (self.topline.mean(values, self.rows(g)) for g in range(len(self.grouping.names)))
-        return [Level.of(mean, metric) for mean in means]
+        return self._kept("levels", lambda: [Level.of(mean, metric) for mean in means])
 
     @cached_property
     def low_base(self) -> Flags:
@@ -103,11 +117,11 @@ class Standings:
 
     @cached_property
     def level_means(self) -> Means:
-        return self._means([self.result.outcome_values])
+        return self._kept("level means", lambda: self._means([self.result.outcome_values]))
 
     @cached_property
     def level(self) -> Figures:
-        return self._tested(self.level_means)
+        return self._kept(("level", *self._against), lambda: self._tested(self.level_means))
 
     @cached_property
     def level_table(self) -> pd.DataFrame:
@@ -124,21 +138,22 @@ class Standings:
         index = pd.Index(self.grouping.names, name="segment")
         return pd.DataFrame({"label": self.grouping.labels, **found, **tests}, index)
 
-    def _performances(self, measure: Measure) -> Iterator[Floats]:
+    def _performances(self) -> Iterator[Floats]:
         """Each row's score on each driver, from 0 (worst) to 100; none for a categorical one."""
+        measure = self.result.spec.performance
         for term, end in zip(self.result.roles.drivers, self.result.directions.better, strict=True):
             yield performance(term, end, measure) if end else self.topline.weights * np.nan
 
     @cached_property
     def score_means(self) -> Means:
-        return self._means(self._performances(self.result.spec.performance))
+        return self._kept("score means", lambda: self._means(self._performances()))
 
     @cached_property
     def scores(self) -> Figures:
-        return self._tested(self._shown(self.score_means, self.grouping.blank[:-1]))
+        means = self._shown(self.score_means, self.grouping.blank[:-1])
+        return self._kept(("scores", *self._against), lambda: self._tested(means))
 
-    @cached_property
-    def theme_means(self) -> Means:
+    def _theme_means(self) -> Means:
         """A theme's score is the mean of its items' scores. Each row is given that score plus its
         own pull on it, so that the rows' mean is the score and their spread is its error."""
         items, group = self.score_means, self.grouping.codes
@@ -146,7 +161,7 @@ class Standings:
         stretch, centre = np.nan_to_num(ratio(total, items.weight)), np.nan_to_num(items.mean)
         rows = [
             centre[d, group] + np.nan_to_num(values - centre[d, group]) * stretch[d, group]
-            for d, values in enumerate(self._performances(self.result.spec.performance))
+            for d, values in enumerate(self._performances())
         ]
         return self._means(
             np.mean([rows[d] for d in own], axis=0) if own else self.topline.weights * np.nan
@@ -163,7 +178,8 @@ class Standings:
         """A group that lacks an item has no score for its theme."""
         lacking = np.isnan(self.scores.value)
         blank = np.array([lacking[own].any(axis=0) for own in self._themes])
-        return self._tested(self._shown(self.theme_means, blank))
+        means = self._shown(self._kept("theme means", self._theme_means), blank)
+        return self._kept(("themes", *self._against), lambda: self._tested(means))
 
     def everyone(self, *, by_theme: bool = False) -> Floats:
         """Each driver's or theme's score among all these rows, in a group or not."""
@@ -193,23 +209,15 @@ class Standings:
         means = means.blanked(places == places[-1])
         value = means.mean[:, :-1]
         against = references(~np.isnan(value), self.grouping.waves, self.focus)
-        tests = [
-            means.difference(
-                places == group,
-                np.where(other[:, None] == THE_REST, True, places == other[:, None])
-                & (places != group),
-            )
-            for group, other in enumerate(against.T)
-        ]
+        difference, p_value = np.full((2, *value.shape), np.nan)
+        for group in range(value.shape[1]):
+            if group == self.focus or not self.alone:
+                other = against[:, group, None]
+                others = ((other == THE_REST) | (places == other)) & (places != group)
+                test = means.difference(places == group, others)
+                difference[:, group], p_value[:, group] = test.value, test.p_value
         slope = slope_p_value = np.full(len(value), np.nan)
         if times is not None:
             drift = means.slope(np.append(times, 0))
             slope, slope_p_value = drift.value, adjusted(drift.p_value)
-        return Figures(
-            value,
-            against,
-            np.array([test.value for test in tests]).T,
-            adjusted(np.array([test.p_value for test in tests]).T),
-            slope,
-            slope_p_value,
-        )
+        return Figures(value, against, difference, adjusted(p_value), slope, slope_p_value)

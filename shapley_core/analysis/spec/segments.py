@@ -23,8 +23,9 @@ class Segments(Record):
     """People a group needs to be shown at all."""
     hold_mix: bool = True
     """Over time, keep to the brands that every wave asked about, in the latest wave's mix."""
-    pair: tuple[str, str] | None = None
-    """The groups whose gap the deck explains. None, or a group that is gone: the most telling."""
+    pair: tuple[str | None, str] | None = None
+    """The groups whose gap the deck explains; a first of None is the rest. With no pair, or where
+    a group is gone, it is the gap that the level's headline reports."""
 
 
 class OutcomeOptions(Record):

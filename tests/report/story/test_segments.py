@@ -13,6 +13,7 @@ from benchmarks.comparisons import FALL, Design
 from shapley_core.paths import ASSETS
 from shapley_core.report.story import segments
 from shapley_core.report.story.wording import TWO_LINES
+from tests import reference
 from tests.analysis.segments.surveys import compare, drawn, survey
 
 
@@ -165,7 +166,7 @@ def test_a_group_too_small_to_model_is_blank():
 def test_the_focus_is_always_in_a_chart_of_some_groups():
     sizes = {f"Team {letter}": 120 for letter in "ABCDEFGH"} | {"Ours": 55}
     chart = made(compare(survey(**sizes), focus="Ours", resamples=0), "segments_chart")
-    assert len(chart.series) == 6
+    assert len(chart.series) == 4
     assert [series.name for series in chart.series if series.focus] == ["Ours"]
 
 
@@ -196,3 +197,55 @@ def test_two_outcomes_are_told_apart_only_where_they_differ():
     )
     assert differs.headline.startswith("“x4” matters more for “usage”")
     assert same.headline == "The same drivers matter for “y” and “again”, within chance"
+
+
+def test_many_groups_keep_to_one_slide_and_the_why_is_of_the_group_that_stands_out():
+    table = survey(**{f"Team {number}": 60 for number in "ABCDEFGHIJKLMNOPQR"})
+    table.loc[:59, ["x1", "y"]] = (table[["x1", "y"]] - 3).clip(1)
+    found = compare(table, min_to_model=100)
+    assert in_story(found) == ["segments_level", "segments_scores_brief", "segments_why"]
+    level, everyone = made(found, "segments_level"), made(found, "segments_level_all")
+    assert (len(level.bars), len(everyone.bars)) == (13, 18)
+    assert "lowest for Team A" in level.headline
+    ends = table.groupby("team")["y"].mean().agg(["max", "min"]).tolist()
+    assert numbers(level.headline) == pytest.approx(ends, abs=0.005)
+    assert "Team A" in made(found, "segments_scores_brief").columns
+    assert re.match(
+        "Team A is .* below the rest .* lower scores for “x1”", made(found, "segments_why").headline
+    )
+
+
+def test_a_department_against_the_rest_is_shown_no_other_department():
+    table = survey(North=150, South=140, West=100)
+    result = compare(table, focus="West", benchmark="rest").overall
+    exhibits = {offer.key: offer.make() for offer in segments.offers(result, None)}
+    assert not re.search("North|South", repr(exhibits))
+    levels = [bar.value for bar in exhibits["rivals_level"].bars]
+    assert levels == pytest.approx([table["y"][290:].mean(), table["y"][:290].mean()])
+
+
+def test_a_focus_that_is_in_only_one_wave_keeps_its_rivals_and_the_markets_trend():
+    design = Design((200, 200), brands=3)
+    table = drawn(design).query("brand != 'C' or group == 2")
+    found = design.compare(table, waves=True, focus={"column": "brand", "group": "C"}, resamples=0)
+    assert made(found, "segments_level").caution.startswith("C is in only one wave")
+    assert found.levels.equals(design.compare(table, waves=True, resamples=0).levels)
+    assert made(found, "rivals").focus == "C"
+
+
+def test_burger_chef_against_its_rivals_and_over_time():
+    source = sc.read_survey(reference.shared("real/burger.sav"))
+    stack = sc.find_grid(source)
+    drivers = source.prepare(sc.Spec(stack=stack)).batteries["Brand attributes"]
+    spec = sc.Spec(stack=stack, outcome="Q4", drivers=drivers, weight="wgt", model="linear")
+    market = sc.compare(source, spec, by="date", controls=["Brand"], resamples=100)
+    locations = market.scores().loc["Convenient locations"]
+    assert locations.iloc[[0, -1]].tolist() == pytest.approx([40.5, 36.3], abs=0.05)
+    own = market.overall.spec.with_(focus={"column": "Brand", "group": "Burger Chef"})
+    found = type(market)(sc.Result(market.overall.fit, own), market.segments)
+    topline = [48.4, 47.2, 43.7, 42.0, 42.0, 43.7, 41.8, 45.5, 40.8, 39.3]
+    assert found.levels["value"].tolist() == pytest.approx(topline, abs=0.05)
+    assert made(found, "segments_level").caution == "The market drifted the same way."
+    assert re.search(
+        "fell 9.1 points since Q3 2015.*best tasting", made(found, "segments_why").headline
+    )

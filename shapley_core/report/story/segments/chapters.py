@@ -102,12 +102,15 @@ class Chapters:
             yield Offer(
                 level.key, level.name, level.exhibit, "level", "story" if always else _if(level)
             )
+            if level.is_large:
+                key, name = f"{level.key}_all", f"{level.name}, in full"
+                yield Offer(key, name, level.in_full, "level", _if(level, "appendix"))
         if story := self.outcomes:
             yield Offer(*outcomes.CHART, story.chart, "importance", in_workbook=False)
             yield Offer(*outcomes.TABLE, story.table, "importance", "extra")
         if self.rivals:
             yield Offer(rivals.KEY, rivals.NAME, self.rivals.chart, "difference", _if(self.rivals))
-        if self.rival_groups:
+        if self.rival_groups and not self.rival_groups.comparison.alone:
             for scores in self.rival_groups.scores:
                 key = f"{scores.key}_scores"
                 yield Offer(key, scores.table_name, scores.table, "difference", "extra")
@@ -121,7 +124,7 @@ class Chapters:
 
     def lines(self) -> Iterator[Line]:
         for own in self.comparisons:
-            lead = "Over time" if own.comparison.waves else "Who leads"
+            lead = "Over time" if own.comparison.waves else f"By {own.words.heading}"
             yield Line(own.level.key, "level", lead, f"{own.level.headline}.")
         if self.outcomes:
             yield Line(

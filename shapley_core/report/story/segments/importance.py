@@ -9,7 +9,7 @@ from scipy.special import ndtri
 from shapley_core.analysis.segments.standings import THE_REST, Figures
 from shapley_core.analysis.uncertainty import ENDS, LEVEL
 from shapley_core.common.words import listed
-from shapley_core.engine.kernels import Flags
+from shapley_core.engine.kernels import Flags, Floats
 from shapley_core.report.exhibit import Cell, Series, SeriesChart, Table
 from shapley_core.report.story import wording
 from shapley_core.report.story.numbers import BLANK, NEGATIVE, percent
@@ -24,7 +24,11 @@ from shapley_core.report.story.segments.phrases import (
 from shapley_core.report.story.segments.scores import MAX_LINES
 from shapley_core.report.story.shares import Shares
 
-MAX_SERIES, MAX_BARS = 6, 24
+MAX_SERIES, MAX_BARS = 4, 24
+
+
+_POOLED = "; all waves together"
+"""In a base's note, where it is untrue of shares shown wave by wave."""
 
 
 class ImportanceStory:
@@ -178,7 +182,7 @@ class ImportanceStory:
     def _footnote(self, drivers: list[int], groups: list[int], *notes: str) -> str:
         words, found, shown = self.words, self.figures, np.ix_(drivers, groups)
         return wording.sentences(
-            wording.base_note(words.result),
+            wording.base_note(words.result).replace(_POOLED * self.comparison.waves, "", 1),
             wording.held_constant(words.result),
             words.marks(found, "shares of its own") * bool(found.significant[shown].any()),
             wording.NEGATIVE_NOTE * bool(self._negative[shown].any()),
@@ -228,14 +232,23 @@ class ImportanceStory:
         if not found.waves:
             first = [found.focus, *(g for flip in self._flips[:1] for g in flip[1:])]
             first += [g for _, g in self._differing]
-            by_size = sorted(groups, key=lambda g: -found.groups[g].people)
-            picked = dict.fromkeys(g for g in (*first, *by_size) if g is not None and g in groups)
-            groups = sorted(list(picked)[:MAX_SERIES])
+            if not self.found or len(groups) <= MAX_SERIES:
+                first += sorted(groups, key=lambda g: -found.groups[g].people)
+            picked = dict.fromkeys(g for g in first if g is not None and g in groups)
+            groups = sorted(list(picked)[: MAX_SERIES - (len(groups) > MAX_SERIES)])
         room = MAX_LINES if found.waves else MAX_BARS // max(len(groups), 1)
         marked = [self._lead[0]] if self._lead else []
         marked += [*(d for d, *_ in self._flips), *self._drifting, *(d for d, _ in self._differing)]
         drivers = dict.fromkeys([*list(dict.fromkeys(marked))[: max(room // 2, 1)], *order])
         return sorted(list(drivers)[:room], key=order.index), groups
+
+    def _beside(self, groups: list[int]) -> tuple[str, Floats]:
+        """What a few of many groups are drawn against."""
+        found, first = self.figures, groups[0]
+        rest = found.value[:, first] - found.difference[:, first]
+        if len(groups) == 1 and found.against[0, first] == THE_REST and not np.isnan(rest).any():
+            return "The rest", rest
+        return "All", self.overall.exact
 
     def chart(self) -> SeriesChart | Table:
         """The table stands in where fewer than two groups have shares."""
@@ -246,6 +259,11 @@ class ImportanceStory:
         across, names = [self.overall.labels[d] for d in drivers], [words.names[g] for g in groups]
         if found.waves:
             grid, across, names = [list(row) for row in zip(*grid, strict=True)], names, across
+        elif len(self.modelled) > MAX_SERIES:
+            beside, shares = self._beside(groups)
+            texts = [percent(share, self.overall.decimals) for share in shares]
+            grid.append([Cell(texts[d], float(shares[d])) for d in drivers])
+            names.append(beside)
         focus = None if found.waves or found.focus not in groups else words.names[found.focus or 0]
         unit = words.unit if found.waves else "group"
         part = words.part((drivers, self.overall.order, self.noun), (groups, words.names, unit))
@@ -268,8 +286,9 @@ class ImportanceStory:
                     tuple(cell.text for cell in row),
                     marked=tuple(cell.strong for cell in row),
                     focus=name == focus,
+                    faint=not found.waves and at == len(groups),
                 )
-                for name, row in zip(names, grid, strict=True)
+                for at, (name, row) in enumerate(zip(names, grid, strict=True))
             ),
             bounds=(0, 100),
         )

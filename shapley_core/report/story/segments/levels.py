@@ -1,12 +1,15 @@
 """How each group is doing, and how the level has moved."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
-from shapley_core.analysis.segments.standings import Standings
+from shapley_core.analysis.level import Level
+from shapley_core.analysis.segments.standings import THE_REST, Standings
 from shapley_core.common.words import counted, listed
-from shapley_core.report.exhibit import Bar, Bars, Exhibit, Series, SeriesChart
+from shapley_core.report.exhibit import Bar, Bars, Exhibit, Series, SeriesChart, Tone
 from shapley_core.report.story.numbers import descending
 from shapley_core.report.story.segments.phrases import (
     LOW,
@@ -16,6 +19,8 @@ from shapley_core.report.story.segments.phrases import (
     level_axis,
     level_name,
 )
+
+MAX_BARS = 13
 
 
 def _ordinal(rank: int) -> str:
@@ -81,7 +86,11 @@ class LevelStory:
             )
             for g in found
         ]
-        return fitting(f"{what} is {' and '.join(parts)}", f"{what} is {parts[0]}")
+        [group, *_] = above or below
+        rest = self.result.metric.text(tests.value[0, group] - tests.difference[0, group])
+        end = {order[0]: "highest", order[-1]: "lowest"}.get(group, "higher" if above else "lower")
+        one = f"{what} is {end} for {names[group]}, at {texts[group]} against {rest} for the rest"
+        return fitting(*[f"{what} is {' and '.join(parts)}"] * (len(parts) > 1), one)
 
     def _of_focus(self, focus: int) -> str:
         tests, names, texts = self.standings.level, self.words.names, self._texts
@@ -110,10 +119,13 @@ class LevelStory:
             return fitting(
                 f"{own} is ahead of {len(behind)} {others} {on}, and clearly trails none"
             )
+        rest = self.result.metric.text(tests.value[0, focus] - tests.difference[0, focus])
         if focus in self.differing:
             side = "ahead of" if aim * tests.difference[0, focus] > 0 else "behind"
-            return fitting(f"{own} is {side} the rest {on}")
-        return fitting(f"{own} is level with the others {on}, within chance{self._within_chance()}")
+            return fitting(f"{own} is {side} the rest ({rest}) {on}")
+        return fitting(
+            f"{own} and the rest ({rest}) differ {on} by no more than chance{self._within_chance()}"
+        )
 
     def _over_time(self, what: str) -> str:
         words, tests, texts = self.words, self.standings.level, self._texts
@@ -134,35 +146,74 @@ class LevelStory:
         )
 
     def exhibit(self) -> Exhibit:
-        return self._lines() if self.words.comparison.waves else self._bars()
+        return self._lines() if self.words.comparison.waves else self._bars(self._shown)
 
-    def _footnote(self, *notes: str) -> str:
+    def in_full(self) -> Bars:
+        everyone = self._bars(list(range(len(self.words.names))))
+        return replace(everyone, key=f"{self.key}_all", name=f"{self.name}, in full")
+
+    @property
+    def is_large(self) -> bool:
+        found = self.words.comparison
+        return not (found.waves or found.alone) and len(found.groups) > MAX_BARS
+
+    @property
+    def _shown(self) -> list[int]:
+        """One slide's worth: the focus, the real differences and the two ends, then the largest."""
+        found, tests = self.words.comparison, self.standings.level
+        focus = [] if found.focus is None else [found.focus]
+        if found.alone:
+            return focus
+        order = descending(tests.value[0])
+        sound = [g for g in order if not self.standings.low_base[g]]
+        differing = [g for g in order if g in self.differing]
+        ends = [*differing[:1], *differing[-1:], *sound[:1], *sound[-1:]]
+        widest = sorted(differing, key=lambda g: -abs(tests.difference[0, g]))
+        by_size = sorted(order, key=lambda g: -found.groups[g].people)
+        return list(dict.fromkeys([*focus, *ends, *widest, *by_size]))[:MAX_BARS]
+
+    def _footnote(self, groups: Sequence[int], *notes: str) -> str:
         words, standings = self.words, self.standings
-        low = words.low_bases(standings.low_base.any())
+        low = words.low_bases(standings.low_base[list(groups)].any())
         return words.footnote(words.marks(standings.level), low, *notes)
 
-    def _bars(self) -> Bars:
-        words, tests, focus = self.words, self.standings.level, self.words.comparison.focus
+    def _bars(self, groups: list[int]) -> Bars:
+        words, tests, found = self.words, self.standings.level, self.words.comparison
+
+        def bar(label: str, level: Level, mark: str, tone: Tone) -> Bar:
+            ends = None if np.isnan(level.low) else (level.low, level.high)
+            text = self.result.metric.text(level.value) + mark
+            return Bar(f"{label}, n\u00a0=\u00a0{level.n:,}", level.value, text, tone, ends)
+
         bars = [
-            Bar(
-                f"{words.marked_names[g]} (n = {level.n:,})",
-                level.value,
-                self._texts[g] + arrow(tests.significant[0, g], tests.difference[0, g]),
-                "focus" if g == focus else "muted" if self.standings.low_base[g] else "main",
-                None if np.isnan(level.low) else (level.low, level.high),
+            bar(
+                words.marked_names[g],
+                self.standings.levels[g],
+                arrow(tests.significant[0, g], tests.difference[0, g]),
+                "focus" if g == found.focus else "muted" if self.standings.low_base[g] else "main",
             )
-            for g, level in enumerate(self.standings.levels)
+            for g in descending(tests.value[0])
+            if g in groups
         ]
+        part = words.part((groups, words.names, "group"))
+        if found.alone:
+            rows = found.sides(THE_REST, groups[0])[0][found.grouping.codes]
+            rest = self.standings.topline.mean(self.result.outcome_values, rows)
+            bars, part = (
+                [*bars, bar("The rest", Level.of(rest, self.result.metric), "", "main")],
+                "",
+            )
         return Bars(
             key=self.key,
             name=self.name,
             subject=words.by,
             headline=self.headline,
-            footnote=self._footnote("Whiskers: 95% intervals."),
+            caution=self._caution(),
+            footnote=self._footnote(groups, "Whiskers: 95% intervals.", part),
             how_to_read="Each bar is one group’s level, among everyone in it who answered. Only a "
             "marked figure differs by more than chance would explain.",
             measure=level_axis(self.result),
-            bars=tuple(bars[g] for g in descending(tests.value[0])),
+            bars=tuple(bars),
         )
 
     def _series(self, standings: Standings, name: str, *, own: bool) -> Series:
@@ -182,6 +233,17 @@ class LevelStory:
             focus=own and bool(self.words.comparison.within),
             faint=not own,
         )
+
+    def _caution(self) -> str:
+        """A client's drift may only be the market's."""
+        found, market = self.words.comparison, self.words.comparison.market
+        if found.passed_over:
+            return f"{found.passed_over} is in only one {self.words.unit}, so these are everyone’s figures."
+        if not (market and self.drifts and market.level.drifts[0]):
+            return ""
+        if market.level.slope[0] * self.standings.level.slope[0] < 0:
+            return "The market drifted the other way." if market.mix else ""
+        return "The market drifted the same way." if market.mix else "So did everyone’s."
 
     def _lines(self) -> SeriesChart:
         words, found = self.words, self.words.comparison
@@ -203,7 +265,8 @@ class LevelStory:
             name=self.name,
             subject="Group",
             headline=self.headline,
-            footnote=self._footnote(*notes),
+            caution=self._caution(),
+            footnote=self._footnote(range(len(people)), *notes),
             how_to_read=f"The level in each {words.unit}, among everyone who answered. A marked "
             "point moved by more than chance. The drift is tested across all the points.",
             form="lines",

@@ -10,10 +10,11 @@ from shapley_core.engine.kernels import Floats
 from shapley_core.report.exhibit import Cell, Series, SeriesChart, Table
 from shapley_core.report.story import wording
 from shapley_core.report.story.numbers import NEGATIVE, cell, percent
-from shapley_core.report.story.segments.importance import MAX_BARS, MAX_SERIES
+from shapley_core.report.story.segments.importance import MAX_BARS
 from shapley_core.report.story.segments.phrases import Phrases, arrow, fitting, short, weighting
 from shapley_core.report.story.shares import Shares
 
+MAX_SERIES = 6
 CHART, TABLE = ("outcomes", "Several outcomes"), ("outcomes_table", "Shares by outcome")
 
 

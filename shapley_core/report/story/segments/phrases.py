@@ -145,7 +145,7 @@ class Phrases:
             gaps = (np.arange(len(self.names)) - figures.against)[~np.isnan(figures.p_value)]
             unbroken = not found.grouping.left_out and (gaps == 1).all()
             than = f"the {self.unit} before" if unbroken else f"the last {self.unit} with {lacking}"
-        elif found.focus is None or (figures.against == THE_REST).all():
+        elif found.focus is None or found.alone or (figures.against == THE_REST).all():
             than = "the rest"
         else:
             own = self.names[found.focus]
@@ -192,12 +192,16 @@ class Phrases:
         )
         small = f"Not shown: {counted(found.hidden, 'group')} under {least} people."
         added = found.grouping.added
-        few = "One person left over is" if added == 1 else f"{added} people left over are"
+        few = (
+            "One person in no group shown is"
+            if added == 1
+            else f"{added} people in no group shown are"
+        )
         return wording.sentences(
             ungrouped * many,
             *map(str, found.left_out[:2]),
             small * bool(found.hidden),
-            f"{few} counted with the smallest group, to protect their answers." * bool(added),
+            f"{few} counted with the smallest." * bool(added),
         )
 
     @cached_property
@@ -205,6 +209,12 @@ class Phrases:
         return self.standings.topline.people_in(~np.isnan(self.result.outcome_values))
 
     def footnote(self, *notes: str | None) -> str:
+        """For an exhibit of all the groups."""
+        return wording.sentences(
+            self.base(*notes), "" if self.comparison.alone else self.left_out()
+        )
+
+    def base(self, *notes: str | None) -> str:
         """For levels, scores and gaps, whose base is everyone who answered."""
         found, spec = self.comparison, self.result.spec
 
@@ -215,7 +225,7 @@ class Phrases:
             weighting(self.result),
         ]
         base = f"Outcome: {quote(wording.outcome(self.result))}. Base: {'; '.join(parts)}."
-        return wording.sentences(base, *notes, self.mix(), self.left_out())
+        return wording.sentences(base, *notes, self.mix())
 
     def filled(
         self,

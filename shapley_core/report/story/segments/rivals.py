@@ -81,7 +81,8 @@ class RivalStory:
         headed = [own.index[0] for _, own in self._real.groupby(self._real["lead"] > 0)]
         shown = table[table.index.isin(list(dict.fromkeys([*headed, *table.index]))[:MAX_ROWS])]
         values, best = words.standings.scores.value, self.rivalry.benchmark is None
-        rivals = [g for g in range(len(words.names)) if g != self.rivalry.focus]
+        others = () if words.comparison.alone else range(len(words.names))
+        rivals = [g for g in others if g != self.rivalry.focus]
         turned = self.result.directions.better < 0
 
         def point(score: float) -> float | None:
@@ -121,8 +122,8 @@ class RivalStory:
                 words.low_bases((shown["low_base"] & shown["lead"].notna()).any()),
                 part,
             ),
-            how_to_read=f"Each row sets the score of {self.focus} against {self._benchmark}, with "
-            "the others faint. Importance is everyone’s. Only a marked gap is beyond chance.",
+            how_to_read=f"Each row sets the score of {self.focus} against {self._benchmark}. "
+            "Importance is everyone’s. Only a marked gap is beyond chance.",
             measure=units.name,
             focus=self.focus,
             benchmark=benchmark if benchmark in words.names else benchmark.capitalize(),

@@ -167,7 +167,7 @@ class ScoreStory:
         return count > MAX_ROWS or len(self.words.names) > MAX_COLUMNS
 
     def brief(self) -> Table:
-        """One slide of the table: what differs, and then what matters most, in the largest groups."""
+        """One slide of the table: what differs, then what matters most in the largest groups."""
         found, sizes = self.figures, [level.n for level in self.standings.levels]
         first = [at for q, g in self._differing[:1] for at in (g, found.against[q, g]) if at >= 0]
         first += [g for _, g in self._differing]

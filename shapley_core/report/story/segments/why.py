@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import comb
 
 import numpy as np
 
@@ -24,7 +23,6 @@ from shapley_core.report.story.segments.phrases import (
     level_name,
     short,
 )
-from shapley_core.report.story.shares import Shares
 from shapley_core.report.story.wording import quote
 
 MAX_PARTS = 8
@@ -36,23 +34,22 @@ _MIX, _UNEXPLAINED = -2, -1
 def asked_pair(words: Phrases) -> tuple[int, int] | None:
     """The user's pair, while both groups are there."""
     pair, names = words.comparison.segments.pair, words.comparison.grouping.names
-    if pair and pair[0] != pair[1] and set(pair) <= set(names):
-        return names.index(pair[0]), names.index(pair[1])
-    return None
+    if not pair or pair[0] == pair[1] or not {*pair} <= {None, *names}:
+        return None
+    return THE_REST if pair[0] is None else names.index(pair[0]), names.index(pair[1])
 
 
 def telling_pair(levels: LevelStory, rivalry: Rivalry | None) -> tuple[int, int]:
-    """The move that the level's headline reports, the benchmark and the focus, or else the best
-    group and the worst."""
+    """The benchmark and the focus, or else the move or difference in the level's headline."""
     standings, found = levels.standings, levels.words.comparison
     if rivalry and rivalry.comparison is found:
         return rivalry.main_rival, rivalry.focus
     sound = np.flatnonzero(~standings.low_base).tolist()
     groups = sound if len(sound) > 1 else list(range(len(found.groups)))
     if not found.waves:
-        aim = -1 if levels.result.directions.lower_is_better else 1
-        order = sorted(groups, key=lambda g: -aim * standings.levels[g].value)
-        return order[0], order[-1]
+        sizes = np.abs(standings.level.difference[0]).round(9)
+        widest = max(levels.differing or groups, key=lambda g: (sizes[g], g))
+        return THE_REST if len(found.groups) > 2 else 1 - widest, widest
     if found.focus is not None:
         return max(found.focus - 1, 0), max(found.focus, 1)
     if levels.drifts and groups[-1] not in levels.differing:
@@ -95,18 +92,11 @@ class WhyStory:
         """The widest of many gaps is wide by chance. So a pair that the user did not choose must
         pass a test that allows for the choice."""
         standings, (first, last) = self.levels.standings, self.pair
-        count, places = len(self.words.names), np.arange(len(self.words.names) + 1)
-        if (
-            last == self.words.comparison.focus
-            and not self.words.comparison.waves
-            and not self._asked
-        ):
+        if not self._asked and not self.words.comparison.waves:
             return bool(standings.level.significant[0, last if first == THE_REST else first])
-        p_value = standings.level_means.difference(places == last, places == first).p_value[0]
-        if self._asked:
-            return bool(p_value < LEVEL)
-        choices = 1 if self.words.comparison.waves else comb(count, 2)
-        return self.levels.found and bool(p_value * choices < LEVEL)
+        sides = self.words.comparison.sides(first, last)
+        p_value = standings.level_means.difference(*sides).p_value[0]
+        return bool(p_value < LEVEL) and (self._asked or self.levels.found)
 
     @property
     def _asked(self) -> bool:
@@ -129,16 +119,23 @@ class WhyStory:
         """The drivers or themes that can be told from zero, those that make the gap first."""
         gap, roles = self.gap, self.result.roles
         table = gap.themes if roles.themes else gap.table
-        labels = (Shares.of_themes if roles.themes else Shares.of)(self.result).labels
-        members = (
-            [own for _, own in roles.groups] if roles.themes else [(d,) for d in range(len(table))]
-        )
+
         sizes = table["contribution"].to_numpy()
         # Without resamples nothing is tested, and the largest are shown.
         clear = table["significant"] | (table["low"].isna() & table["contribution"].notna())
         kept = sorted(np.flatnonzero(clear).tolist(), key=lambda at: -abs(sizes[at]))[:MAX_PARTS]
         kept.sort(key=lambda at: -sizes[at] * np.sign(gap.total))
-        return [_Step(labels[at], list(members[at]), gap.together(members[at])) for at in kept]
+        own = (self._members[at] for at in kept)
+        return [_Step(label, drivers, gap.together(drivers)) for label, drivers in own]
+
+    @cached_property
+    def _members(self) -> list[tuple[str, list[int]]]:
+        """Each theme's label and drivers. A driver outside the themes stands for itself."""
+        roles = self.result.roles
+        return [
+            (name if name in roles.themes else roles.drivers[own[0]].label, list(own))
+            for name, own in roles.groups
+        ]
 
     def _size(self, value: float) -> str:
         return self.metric.change(value).lstrip("+−")
@@ -167,7 +164,8 @@ class WhyStory:
             yield f"the mix of {self._held} accounts for {self._account(mix.value)}"
             yield f"the mix accounts for {self._account(mix.value)}"
         elif named:
-            if len(named) > 1 and abs(named[0].part.value) < _MOST * abs(gap.total):
+            first, second = np.abs([*(step.part.value for step in named), 0])[:2]
+            if first < _MOST * abs(gap.total) and second > first / 3:
                 yield from self._credit(named[:2])
             yield from self._credit(named[:1])
         elif drivers.is_clear and drivers.value * way > 0:
@@ -226,9 +224,10 @@ class WhyStory:
         shown = {d for step in self._steps for d in step.drivers}
         known = np.flatnonzero(gap.table["contribution"].notna()).tolist()
         if rest := [d for d in known if d not in shown]:
-            label = f"The other {len(rest)} drivers" if shown else f"All {len(rest)} drivers"
-            alone = self.result.roles.drivers[rest[0]].label
-            yield bar(label if len(rest) > 1 else alone, gap.together(rest))
+            own = [label for label, members in self._members if {*members} & {*rest}]
+            noun = "themes" if self.result.roles.themes else "drivers"
+            label = f"{'The other' if shown else 'All'} {len(own)} {noun}"
+            yield bar(label if len(own) > 1 else own[0], gap.together(rest))
         mix = gap.together([_MIX])
         left = [_MIX, _UNEXPLAINED]
         if self._held and round(mix.value, self.metric.decimals):
@@ -240,7 +239,7 @@ class WhyStory:
         gap, (first, last) = self.gap, self._names
         is_part = min(gap.start.n, gap.end.n) < self.words.people
         lacking = gap.table["label"][gap.table["contribution"].isna()]
-        return self.words.footnote(
+        return self.words.base(
             f"{gap.start.n:,} for {first} and {gap.end.n:,} for {last}." * is_part,
             *notes,
             f"Not compared: {listed(map(quote, lacking), 3)}." * bool(len(lacking)),

@@ -21,6 +21,7 @@ from shapley_core.ui.widgets.spec_inputs import bound, folded
 _BY = Zone("by", "Compare by", "Drag in a segment, a brand, a wave or a date")
 _ALSO = Zone("also", "Other outcomes", "Drag in outcomes to set beside the main one", many=True)
 _PAIR_WIDTH = 220
+_THE_REST = ""
 
 
 def _update(**changes: Any) -> None:
@@ -102,26 +103,27 @@ def depth(result: Result) -> int:
 
 def pair(why: WhyStory) -> None:
     """Choosing the group that is on the other side swaps the two."""
-    names = why.words.comparison.grouping.names
-    shown = dict(zip(names, why.words.names, strict=True))
-    now = [None if at == THE_REST else names[at] for at in why.pair]
+    found = why.words.comparison
+    names = found.grouping.names
+    shown = {_THE_REST: "The rest", **dict(zip(names, why.words.names, strict=True))}
+    now = [_THE_REST if at == THE_REST else names[at] for at in why.pair]
 
-    def choose(side: int, name: str | None) -> None:
-        others = (one for one in (now[1 - side], now[side], *names) if one and one != name)
-        _update(pair=name and ((next(others), name) if side else (name, next(others))))
+    def choose(side: int, name: str) -> None:
+        others = (one for one in (now[1 - side], now[side], *names) if one != name)
+        first, last = (next(others), name) if side else (name, next(filter(None, others)))
+        _update(pair=(first or None, last))
 
+    starts = list(shown) if _THE_REST in now or (len(names) > 2 and not found.waves) else names
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        for side, label in enumerate(("From", "To")):
+        for side, (label, options) in enumerate((("From", starts), ("To", names))):
             st.selectbox(
                 label,
-                names,
-                index=None if now[side] is None else 0,
+                options,
                 format_func=shown.__getitem__,
-                placeholder="The rest",
                 width=_PAIR_WIDTH,
                 **bound(f"pair-{side}", now[side], partial(choose, side)),
             )
-        if why.words.comparison.segments.pair:
+        if found.segments.pair:
             st.button("Choose for me", type="tertiary", on_click=lambda: _update(pair=None))
 
 

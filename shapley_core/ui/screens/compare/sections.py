@@ -41,6 +41,8 @@ def _heading(text: str) -> None:
 def levels(told: Chapters) -> None:
     for own in told.comparisons:
         _show(own.level.exhibit)
+        if own.level.is_large:
+            _on_request("Every group’s level", f"{own.key}-levels", own.level.in_full)
     if not told.comparisons:
         st.info(
             "Drag in a column to see the level, the scores and the shares for each of its groups, "
@@ -78,6 +80,8 @@ def _scores(told: Chapters, depth: int) -> None:
     if told.rivals:
         _show(told.rivals.chart)
     for own in told.comparisons:
+        if own.comparison.alone:
+            continue
         if not own.scores:
             st.info("These drivers are all categories, which have no scores.")
             return
