@@ -35,8 +35,10 @@ def survey(file):
 
 def analyze(case):
     options = dict(case["options"])
+    if case["file"].startswith("skytrax"):  # Its zeros mean "not rated". R took them as scores.
+        options["recodes"] = {name: {"confirmed": True} for name in case["drivers"]}
     if "outcome_at_least" in options:
-        options["recodes"] = {case["outcome"]: {"at_least": options.pop("outcome_at_least")}}
+        options["cut"] = {"at_least": options.pop("outcome_at_least")}
     if options.get("weight"):
         options["weight_use"] = {options["weight"]: "as_is"}  # R leaves out a blank weight's row.
     return sc.analyze(

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from shapley_core.analysis.questions import open_questions
 from shapley_core.analysis.roles import MAX_DRIVERS
 from shapley_core.analysis.spec import Spec
 from shapley_core.errors import ShapleyError
@@ -65,7 +66,7 @@ class _Outcome:
 
 class _Questionnaire:
     def __init__(self, source: Survey, spec: Spec) -> None:
-        self.spec, self.survey = spec.with_(read=source.read), source.prepare(spec)
+        self.spec, self.survey = spec.with_(read=source.read), _with_likely_orders(source, spec)
         self.ratings = {
             name: column
             for name in (spec.stack.questions if spec.stack else source.names)
@@ -111,11 +112,13 @@ class _Questionnaire:
                 yield _Outcome(column.name, claim, (column.name,))
 
     def _stands_out(self, outcome: _Outcome, drivers: list[str]) -> bool:
-        """With no telling words, a column must be the one question beside the one battery."""
+        """With no telling words, it must be the one yes/no or longer scale beside the one battery."""
         if outcome.claim > ALONE or self.spec.stack:
             return True
         places = [self.survey.names.index(name) for name in (outcome.name, drivers[0], drivers[-1])]
-        return len(self.sets) == 2 and not places[1] < places[0] < places[2]
+        own, theirs = (_points(self.ratings[name]) for name in (outcome.name, drivers[0]))
+        is_unlike = own == 2 or own > theirs
+        return len(self.sets) == 2 and is_unlike and not places[1] < places[0] < places[2]
 
     def _repeats(self, outcome: _Outcome, earlier: list[_Outcome]) -> bool:
         """Such as the NPS group that is made from the 0–10 score, or an item of the index."""
@@ -183,6 +186,20 @@ class _Questionnaire:
         return spec.with_(
             averages={outcome.name: outcome.items}, themes=themes if len(themes) > 1 else {}
         )
+
+
+def _with_likely_orders(source: Survey, spec: Spec) -> Survey:
+    """A battery in words that are not known counts as ratings. The analysis will ask about it."""
+    survey = source.prepare(spec)
+    unordered = [
+        name
+        for items in survey.batteries.values()
+        for name in items
+        if survey[name].kind == "category"
+    ]
+    for question in open_questions(source, spec, unordered):
+        spec = spec.merged(question.proposal.changes)
+    return source.prepare(spec)
 
 
 def _is_rating(column: Column) -> bool:

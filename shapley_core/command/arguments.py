@@ -122,6 +122,7 @@ def parser() -> ArgumentParser:
     add("--missing-codes", **each("COL", "ANSWER"), help="as well as the detected ones")
     add("--order", **each("COL", "ANSWER"), help="its answers from lowest to highest")
     add("--reverse", **columns, default=[], help="turn these scales round")
+    add("--as-it-is", **columns, default=[], help="their scoring is right: ask nothing")
     add("--top-box", **fixed("SCORE"), help="1 for this score or more, otherwise 0")
     add("--bottom-box", **fixed("SCORE"), help="1 for this score or less, otherwise 0")
     add("--label", **fixed("TEXT"), help="the wording to show")

@@ -96,9 +96,13 @@ def _segments(asked: Namespace, columns: Survey, spec: Spec) -> Spec:
 
 def _scoring(asked: Namespace, columns: Survey, spec: Spec) -> Spec:
     for name, *codes in asked.missing_codes:
-        spec = spec.recoded(columns.resolve(name), missing=[*columns[name].missing_answers, *codes])
+        spec = spec.recoded(
+            name := columns.resolve(name), also_missing=[*spec.recode(name).also_missing, *codes]
+        )
     for name, *answers in asked.order:
         spec = spec.recoded(columns.resolve(name), order=answers)
+    for name in asked.as_it_is:
+        spec = spec.recoded(columns.resolve(name), confirmed=True)
     for name in asked.reverse:
         spec = spec.recoded(columns.resolve(name), reverse=True)
     for end, boxes in (("at_least", asked.top_box), ("at_most", asked.bottom_box)):

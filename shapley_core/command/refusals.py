@@ -21,15 +21,15 @@ def refusal(error: ShapleyError) -> str:
 def _flags(changes: Mapping[str, Any]) -> Iterator[str]:
     """For the first column that an answer changes, as an example."""
     for column, recode in list(changes.get("recodes", {}).items())[:1]:
-        for field, flag in (("missing", "--missing-codes"), ("order", "--order")):
+        for field, flag in (("also_missing", "--missing-codes"), ("order", "--order")):
             if answers := dict(recode).get(field):
                 yield from (
                     flag,
                     column,
                     *(f"{a:g}" if isinstance(a, float) else str(a) for a in answers),
                 )
-        if dict(recode).get("reverse"):
-            yield from ("--reverse", column)
+        for field, flag in (("reverse", "--reverse"), ("confirmed", "--as-it-is")):
+            yield from (flag, column) if dict(recode).get(field) else ()
     for other, brand in changes.get("same_brands", {}).items():
         yield from ("--same-brand", other, brand)
     if brands := changes.get("brands_with_gaps"):

@@ -26,6 +26,8 @@ BENCHMARK = NoteKind("benchmark reset", "The benchmark is the best rival again: 
 MOVED = NoteKind(
     "what-if cleared", "The what-if was cleared: it started from another group’s scores."
 )
+_SAME_SCORES = {"missing": None, "also_missing": (), "confirmed": False}
+"""The parts of a recode that leave each remaining answer its score."""
 
 Step = Iterator[tuple[Spec, Note | None]]
 
@@ -94,7 +96,7 @@ def _rescored(before: Spec, after: Spec, survey: Survey, name: str) -> bool:
     changed = [
         (before.recode(p), after.recode(p)) for p in parts if before.recode(p) != after.recode(p)
     ]
-    if any(old.with_(missing=None) != new.with_(missing=None) for old, new in changed):
+    if any(old.with_(**_SAME_SCORES) != new.with_(**_SAME_SCORES) for old, new in changed):
         return True
     try:
         return (

@@ -5,7 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from shapley_core.analysis.diagnostics.findings import RARE_OUTCOME, TOO_FEW
+from shapley_core.analysis.diagnostics.findings import (
+    BORROWED,
+    RARE_OUTCOME,
+    TOO_FEW,
+    TWIN,
+    FindingKind,
+)
 from shapley_core.analysis.result import Result
 from shapley_core.analysis.uncertainty import LEVEL, leads
 from shapley_core.common.words import listed
@@ -30,9 +36,7 @@ class Leaders:
     def of(cls, result: Result) -> "Leaders":
         """An item's share depends on its theme's size, so none is crowned across themes."""
         known = result.uncertainty if result.base.game.is_plain else None
-        twins, borrowed = (
-            tuple(np.flatnonzero(result.doubts[doubt]).tolist()) for doubt in ("twin", "borrowed")
-        )
+        twins, borrowed = (_flagged(result, kind) for kind in (TWIN, BORROWED))
         return cls(result, Shares.of(result), known and known.resamples.shares, twins, borrowed)
 
     @classmethod
@@ -148,6 +152,12 @@ class Leaders:
             return f"None stands out. The largest shares, within chance of the rest, are {told}."
         order = "Which is first is too close to call." * (len(self.tied) > 1)
         return wording.sentences(f"{told} {'lead' if first[1:] else 'leads'}.", order)
+
+
+def _flagged(result: Result, kind: FindingKind) -> tuple[int, ...]:
+    """From the checks alone, so that a first chart does not wait for the resamples."""
+    names = {name for finding in result.checks if finding.kind is kind for name in finding.columns}
+    return tuple(place for place, name in enumerate(result.spec.drivers) if name in names)
 
 
 def model_caution(result: Result) -> str:

@@ -77,7 +77,7 @@ def explained(result: Result) -> Waterfall:
         key="explained",
         name="Waterfall to R²",
         headline=f"{who} explain {result.r2:.0%} of the {what} in the outcome",
-        caution=_doubt(result) * result.doubts["twin"].any().item(),
+        caution=_doubt(result) if Leaders.of(result).twins else "",
         footnote=wording.footnote(result, *shares.notes(MAX_STEPS)),
         how_to_read=f"Each step is the part of the outcome that one driver explains. They add up "
         f"to the model’s {name}. The rest is down to chance, or to things that were not asked.",
