@@ -66,8 +66,6 @@ class Base:
     """Everyone in the survey, for levels and scores. A part of a base keeps the whole's."""
     segment: str | None = None
     """Where this is one segment of a base, such as "Region: North"."""
-    unscored: frozenset[str] = frozenset()
-    """The drivers whose scores may not be shown for this segment."""
     _kept: dict[Hashable, Any] = field(default_factory=dict, init=False)
 
     def kept(self, key: Hashable, make: Callable[[], T]) -> T:

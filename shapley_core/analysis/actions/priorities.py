@@ -140,7 +140,7 @@ class Priorities:
         error = np.sqrt(per_point @ board.covariance[np.ix_(at, at)] @ per_point + 1e-300)
         names = [self.roles.drivers[one].name for one in at]
         scores = dict(zip(names, (board.mean[at] + steps).tolist(), strict=True))
-        return self.predictor.predict(scores, error / max(abs(effects.sum()), 1e-12))
+        return self.predictor.predict(scores, float(error / max(abs(effects.sum()), 1e-12)))
 
     @cached_property
     def standing(self) -> Floats:
@@ -151,16 +151,12 @@ class Priorities:
     @cached_property
     def split(self) -> tuple[float, float]:
         """Where the map's lines meet: level with the benchmark or at the median score, and at the
-        mean share. Each moves, if it must, to keep the first priorities at the top left; but only
-        the very first takes a line beyond every point."""
+        mean share. Each moves, if it must, to keep the first priorities at the top left."""
         standing, shares = self.standing[self._scored], self.shares[self._scored]
         across = 0.0 if self.board.has_rivals else _middle(standing)
         up = float(shares.mean())
         if len(self.first):
-            furthest = self.standing[self.first].max()
-            if furthest == standing.max():
-                furthest = self.standing[self.first[0]]
-            across = _past(across, furthest, standing)
+            across = _past(across, self.standing[self.first].max(), standing)
             up = -_past(-up, -self.shares[self.first].min(), -shares)
         return across, up
 
@@ -223,5 +219,5 @@ def _past(line: float, point: float, values: Floats) -> float:
     return (
         float(point + beyond.min()) / 2
         if len(beyond)
-        else float(point + max(np.ptp(values), 1) / 2)
+        else float(point + max(np.ptp(values), 1) / 10)
     )

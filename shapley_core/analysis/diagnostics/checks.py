@@ -62,7 +62,7 @@ class _Checks:
 
     def duplicates(self) -> Iterator[Finding]:
         alike = np.abs(self.among) >= 0.9
-        twinned, group = alike.any(axis=1), np.zeros(len(alike))
+        twinned, group = alike.any(axis=1), np.zeros(len(alike), dtype=np.int32)
         if twinned.any():
             # Few analyses have duplicates, and the rest need not wait for this import.
             from scipy.sparse.csgraph import connected_components

@@ -125,7 +125,7 @@ def test_the_list_the_map_and_the_gains_agree(seed, count):
     assert found["chance_first"].sum() == pytest.approx(1.0 if first else 0.0)
     for name in first:
         row, (across, up) = found.loc[name], result.advice.priorities.split
-        assert row["performance"] < across or name != first[0]
+        assert row["performance"] < across
         assert row["share"] > up
         end = 5 if row["direction"] > 0 else 1
         step = result.what_if({name: row["mean"] + (end - row["mean"]) / 5}).level

@@ -68,7 +68,7 @@ def test_a_focus_is_told_against_its_rival_with_its_own_base():
     result = analyze(market(), focus={"column": "brand", "group": "Ours", "benchmark": "Big"})
     exhibits = told(result)
     assert exhibits["priority_list"].headline.startswith("Ours: start with “x2”")
-    assert "Ours (400 respondents)" in exhibits["prize"].footnote
+    assert "Scores: Ours (400)" in exhibits["prize"].footnote
     assert exhibits["match_benchmark"].headline.startswith("Matching Big")
     assert summary(result)["level"].startswith("Ours: ")
 

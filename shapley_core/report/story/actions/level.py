@@ -41,9 +41,9 @@ def sentence(result: Result) -> str:
 def base_note(result: Result) -> str:
     """For advice, whose scores are the topline's and whose importance is the model's."""
     note = wording.base_note(result)
-    if not whose(result):
+    if not whose(result) and result.level.n == result.people:
         return note
-    scores = f"Scores: {whose(result)} ({counted(result.level.n, 'respondent')})."
+    scores = f"Scores: {whose(result) or 'all who answered'} ({result.level.n:,})."
     return f"{note.replace('. Base: ', '. Importance: ', 1)} {scores}"
 
 

@@ -43,7 +43,7 @@ def _kinds(result: Result) -> "pd.Series[str]":
     tested = result.advice.penalty_reward
     doubts = result.doubts.iloc[tested.places]
     doubted = doubts["noise"] | doubts["twin"] | result.is_noise
-    return pd.Series(np.where(doubted, EVEN, tested.kinds), doubts.index)
+    return pd.Series(np.where(doubted, EVEN, tested.kinds), doubts.index, dtype=str)
 
 
 def found(result: Result) -> bool:
@@ -78,13 +78,16 @@ def headline(result: Result) -> str:
 
 def _effects(result: Result) -> tuple[pd.DataFrame, str, str]:
     """The table, with those found first and then by size; its figures' format; and their unit."""
-    table = result.penalty_reward.assign(kind=_kinds(result))
-    size = table[["penalty", "reward"]].abs().sum(axis=1)
-    table = table.iloc[np.lexsort([-size.to_numpy(), (table["kind"] == EVEN).to_numpy()])]
+    table = _largest_first(result.penalty_reward.assign(kind=_kinds(result)))
     if result.metric.kind != "percent":
         return table, "+.2f", "points of the outcome"
     scaled = {name: 100 * table[name] for name in _figures(table)}
     return table.assign(**scaled), "+.1f", "percentage points"
+
+
+def _largest_first(table: pd.DataFrame) -> pd.DataFrame:
+    size = table[["penalty", "reward"]].abs().sum(axis=1)
+    return table.iloc[np.lexsort([-size.to_numpy(), (table["kind"] == EVEN).to_numpy()])]
 
 
 def _figures(table: pd.DataFrame) -> list[str]:
@@ -108,6 +111,7 @@ def chart(result: Result) -> SeriesChart:
     if telling.any():
         blanked = {name: every[name].where(clear[name.split("_")[0]]) for name in _figures(every)}
         every, left_out = every.assign(**blanked)[telling], "Bars within chance are left out."
+    every = _largest_first(every)
     table, more = every.head(MAX_ROWS - 2), len(every) - MAX_ROWS + 2
 
     def series(name: str, effect: str) -> Series:

@@ -240,7 +240,7 @@ class PriorityStory:
                 "With themes set aside, all items can be compared, so shares differ from the "
                 "ranking’s." * themed,
                 f"Lower is better: {listed(lower, 3)}." * bool(lower),
-                f"{counted(more, 'more driver')} with less to gain." * bool(more),
+                f"{counted(more, 'more driver')} not shown." * bool(more),
             ),
             how_to_read=f"{self.method} “Chance first” is how often a driver came first when the "
             "respondents were resampled. Those in grey get no advice, for the reason given.",
@@ -256,15 +256,12 @@ class PriorityStory:
         name = benchmark_name(self.result)
         return {"the best rival": "Best rival", "the rest": "The rest"}.get(name, name)
 
-    @property
-    def _accent(self) -> Tone:
-        return "focus" if self.result.scope.group else "main"
-
     def map(self) -> Quadrants:
         found, units, table = self._found, self._units, self._table
         start = units.low * self._has_rivals
         crowded = len(table) > MAX_ROWS
-        points = []
+        accent: Tone = "focus" if self.result.scope.group else "main"
+        points: list[Point] = []
         for label, at, (_, row) in zip(self._labels, found.order, table.iterrows(), strict=True):
             share, action = row["share"], row["quadrant"]
             # An important driver without advice says why, or its place would seem to advise.
@@ -272,9 +269,10 @@ class PriorityStory:
             matters = len(points) < _NAMED or share >= table["share"].nlargest(3).min()
             across = units.value(found.standing[at]) - start
             name = f"{label} ({why})" if why else label
-            tone = self._accent if action == FIX_FIRST else "muted"
+            tone = accent if action == FIX_FIRST else "muted"
             points.append(Point(name, across, share, tone, matters or not crowded))
-        weak, strong = ("behind", "ahead") if self._has_rivals else ("lower rated", "higher rated")
+        weak, strong = ("behind", "ahead") if self._has_rivals else ("room to improve", "less room")
+        any_strong = bool((found.standing[found.order] >= found.split[0]).any())
         gap = f"gap to {benchmark_name(self.result)}"
         room = f"a {gap}" if self._has_rivals else "room to improve"
         first = [wording.named(label) for label in self._first]
@@ -299,10 +297,12 @@ class PriorityStory:
             points=tuple(points),
             split=(units.value(found.split[0]) - start, found.split[1]),
             corners=(
-                f"Important, {weak}", f"Important, {strong}",
-                f"Less important, {weak}", f"Less important, {strong}",
+                f"Important, {weak}",
+                f"Important, {strong}" * any_strong,
+                f"Less important, {weak}",
+                f"Less important, {strong}" * any_strong,
             ),
-        )  # fmt: skip
+        )
 
     def prize(self) -> Bars:
         table, metric = self._table.assign(label=self._labels), self.result.metric
@@ -313,7 +313,7 @@ class PriorityStory:
                 row["label"],
                 row["gain"],
                 self._gain(row["gain"]),
-                "muted" if row["gain_low"] <= 0 <= row["gain_high"] else self._accent,
+                "muted" if row["gain_low"] <= 0 <= row["gain_high"] else "main",
                 (row["gain_low"], row["gain_high"]),
             )
             for _, row in shown.iterrows()

@@ -1,6 +1,6 @@
 """What if: one set of scores, the named scenarios side by side, and matching the benchmark."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from shapley_core.analysis.actions.scores import ends
 from shapley_core.analysis.actions.what_if import Estimate, Prediction
@@ -57,14 +57,16 @@ def _caution(result: Result, scores: Mapping[str, float]) -> str:
     return caution(result)
 
 
-def _effect(result: Result, found: Estimate) -> str:
-    """The end of a headline."""
-    text = result.metric.text
+def _headline(result: Result, openings: Iterable[str], found: Estimate) -> str:
+    """The fullest opening that leaves room for the effect."""
+    metric, noun = result.metric, level.noun(result)
+    effects = [
+        f"goes with {noun} at {metric.text(found.expected)}, against {metric.text(found.now)} today",
+        f"is worth {metric.change(found.change)} {metric.unit}",
+    ]
     if found.within_chance or result.is_noise:
-        return f"changes {level.noun(result)} by an amount that is within chance"
-    return (
-        f"goes with {level.noun(result)} at {text(found.expected)}, against {text(found.now)} today"
-    )
+        effects = [f"changes {noun} by an amount that is within chance", "is within chance"]
+    return wording.fitted(*(f"{opening} {effect}" for opening in openings for effect in effects))
 
 
 def _what_moved(result: Result, scores: Mapping[str, float]) -> list[str]:
@@ -109,11 +111,10 @@ def _rows(result: Result, prediction: Prediction, most: int | None) -> tuple[tup
 
 def moved(result: Result) -> Table:
     prediction = result.what_if()
-    effect = _effect(result, prediction.level)
     return Table(
         key="what_if",
         name="What if",
-        headline=wording.fitted(*(f"{o} {effect}" for o in _what_moved(result, prediction.scores))),
+        headline=_headline(result, _what_moved(result, prediction.scores), prediction.level),
         caution=_caution(result, prediction.scores),
         footnote=_footnote(result),
         how_to_read=_HOW_TO_READ,
@@ -122,13 +123,19 @@ def moved(result: Result) -> Table:
     )
 
 
+def matched_first(result: Result) -> Prediction:
+    """The benchmark matched on the first priorities or, with none, on all that are behind."""
+    found = result.advice.priorities
+    return (
+        found.closing(1.0, found.first.tolist()) if len(found.first) else result.match_benchmark()
+    )
+
+
 def matched(result: Result) -> Table:
     """On the first priorities, which can be acted on, and then on every driver that is behind."""
-    every, rival, found = result.match_benchmark(), benchmark_name(result), result.advice.priorities
-    first = found.closing(1.0, found.first.tolist()) if len(found.first) else every
+    every, first, rival = result.match_benchmark(), matched_first(result), benchmark_name(result)
     labels = [_terms(result)[name].label for name in first.scores]
-    effect = _effect(result, first.level)
-    headline = wording.fitted(*(f"Matching {rival} on {what} {effect}" for what in _some(labels)))
+    headline = _headline(result, (f"Matching {rival} on {it}" for it in _some(labels)), first.level)
     rows = _rows(result, first, MAX_ROWS - 3)
     if len(every.scores) > len(labels):
         label = f"If matched on all {len(every.scores)} drivers that are behind"
@@ -171,14 +178,12 @@ def scenarios(result: Result) -> Table:
             )
         )
     name, best = found[0]
-    effect = _effect(result, best.level)
-    opening = f"Of {len(found)} scenarios, " * (len(found) > 1)
+    named = wording.named(name)
+    moves = (f"{named}, {how[0].lower()}{how[1:]}," for how in _what_moved(result, best.scores))
     return Table(
         key="scenarios",
         name="Scenarios",
-        headline=wording.fitted(
-            f"{opening}{wording.named(name)} {effect}", f"{wording.named(name)} {effect}"
-        ),
+        headline=_headline(result, [*moves, named], best.level),
         caution=_caution(result, {d: s for _, one in found for d, s in one.scores.items()}),
         footnote=_footnote(
             result,

@@ -14,7 +14,10 @@ from shapley_core.ui.widgets.text import plain
 
 def draw(shares: Result) -> None:
     result = analysis.with_intervals(shares)
-    st.markdown(f":gray[{plain(level.sentence(result))}]")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f":gray[{plain(level.sentence(result))}]", width="stretch")
+        options.performance(result)
+        options.adjust(result)
     if not result.advice.means:
         st.info("Priorities need drivers with a score to show. Add a rating or a yes/no question.")
         return
@@ -33,9 +36,6 @@ def _fix_first(result: Result) -> None:
     with analysis.working("Working out the priorities"):
         ranked = story.ranked()
     show(ranked)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        options.adjust(result)
-        options.performance(result)
     if scored > MAX_ROWS and (every := folded(f"All {scored} drivers", "all-priorities")).open:
         with every:
             show(story.ranked(whole=True))

@@ -56,7 +56,7 @@ def _sliders(result: Result, order: list[str]) -> None:
         for name in dict.fromkeys([*order[:_FIRST], *extra, *moved]):
             _slider(terms[name], means[name], moved.get(name))
     with st.container(horizontal=True):
-        if (matched := result.advice.matched) and matched.scores:
+        if result.advice.board.has_rivals and (matched := what_if.matched_first(result)).scores:
             label = plain(f"Match {benchmark_name(result)}")
             st.button(label, on_click=lambda: state.update(what_if=matched.scores))
         if result.spec.what_if:
