@@ -26,13 +26,14 @@ class Metric:
     """The outcome's own."""
     top: float = np.nan
     """Where a top box starts."""
+    decimals: int = 2
 
     @classmethod
     def of(cls, outcome: Term, asked: LevelKind) -> "Metric":
         """A yes/no outcome is a percent whatever is asked, so a cut never leaves a choice stale."""
         column = outcome.column
         if column.kind == "binary":
-            return cls("percent", scores.ends(outcome))
+            return cls("percent", scores.ends(outcome), decimals=1)
         if asked == "auto":
             recommends = language.says("recommend", f"{column.name} {column.label}")
             asked = "nps" if recommends and "nps" in kinds(outcome) else "mean"
@@ -41,8 +42,10 @@ class Metric:
                 "NPS needs answers from 0 to 10" if asked == "nps" else "A top box needs a scale"
             )
             raise ChoiceError(f"{needs}, which {outcome.mention} lacks. Show its mean instead.")
-        top = scores.top_box(*scores.ends(outcome)) if asked == "top_box" else np.nan
-        return cls(asked, column.scale, top)
+        low, high = scores.ends(outcome)
+        top = scores.top_box(low, high) if asked == "top_box" else np.nan
+        decimals = 1 if asked != "mean" else 2 if high - low <= 20 else int(high - low <= 200)
+        return cls(asked, column.scale, top, decimals)
 
     def values(self, answers: Floats) -> Floats:
         """Each score in these units, so that their mean is the level: for NPS, 100, 0 or −100."""
@@ -64,11 +67,6 @@ class Metric:
     @property
     def bounds(self) -> tuple[float, float] | None:
         return {"nps": (-100.0, 100.0), "mean": self.scale}.get(self.kind, (0.0, 100.0))
-
-    @property
-    def decimals(self) -> int:
-        narrow = self.scale is None or self.scale[1] - self.scale[0] <= 20
-        return 2 if self.kind == "mean" and narrow else 1
 
     @property
     def unit(self) -> str:

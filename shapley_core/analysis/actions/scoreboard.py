@@ -14,7 +14,7 @@ from shapley_core.analysis.topline import Mean
 from shapley_core.analysis.uncertainty import LEVEL, false_discovery
 from shapley_core.engine.kernels import Flags, Floats, Ints
 from shapley_core.engine.moments import MAX_UNITS
-from shapley_core.errors import ChoiceError, DataError
+from shapley_core.errors import ChoiceError
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +58,9 @@ class Scoreboard:
         cls, base: Base, scope: Scope, focus: Focus | None, better: Ints, measure: Measure
     ) -> "Scoreboard":
         topline, count = base.topline, len(better)
-        has_rivals = focus is not None and focus.benchmark != TOP
+        # A filter that leaves only the focus leaves it the top of each scale to aim for.
+        others = scope.grouping is not None and len(scope.grouping.names) > 1
+        has_rivals = others and focus is not None and focus.benchmark != TOP
         rivals = _Rivals(base, scope, focus) if focus and has_rivals else None
         mean, performance, benchmark, benchmark_mean, p_value = np.full((5, count), np.nan)
         answered, named = np.zeros(count, dtype=np.int64), list[str | None]([None] * count)
@@ -107,11 +109,6 @@ class _Rivals:
         self._topline, self._grouping, self._asked = base.topline, scope.grouping, focus.benchmark
         names = scope.grouping.names
         self._candidates = np.arange(len(names)) != scope.place
-        if not self._candidates.any():
-            raise DataError(
-                f"“{scope.group}” is the only group in “{focus.column}” that is large enough to "
-                "show, so it has no rival. Remove the focus, or any filter on that column."
-            )
         if focus.benchmark not in (BEST, REST):
             self._candidates &= np.arange(len(names)) == place(names, focus.benchmark, focus.column)
             if not self._candidates.any():

@@ -60,8 +60,9 @@ def _caution(result: Result, scores: Mapping[str, float]) -> str:
 def _headline(result: Result, openings: Iterable[str], found: Estimate) -> str:
     """The fullest opening that leaves room for the effect."""
     metric, noun = result.metric, level.noun(result)
+    now, then = metric.text(found.now), metric.text(found.expected)
     effects = [
-        f"goes with {noun} at {metric.text(found.expected)}, against {metric.text(found.now)} today",
+        f"goes with {noun} at {then}, against {now} today",
         f"is worth {metric.change(found.change)} {metric.unit}",
     ]
     if found.within_chance or result.is_noise:
