@@ -9,7 +9,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import Any, TypeVar, cast
 
@@ -48,7 +48,7 @@ def call(function: Callable[..., T], data: bytes, **options: Any) -> T:
         subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as child,
         ThreadPoolExecutor(1) as thread,
     ):
-        answer, start = thread.submit(child.communicate, asked), time.monotonic()
+        answer, start = thread.submit(_exchange, child, asked), time.monotonic()
         try:
             while not wait([answer], 0.1).done:
                 progress.report(
@@ -58,4 +58,14 @@ def call(function: Callable[..., T], data: bytes, **options: Any) -> T:
             child.kill()
     if child.returncode:
         raise LimitError("The file could not be read, perhaps for lack of memory. Try it again.")
-    return cast(T, pickle.loads(answer.result()[0]))
+    return cast(T, pickle.loads(answer.result()))
+
+
+def _exchange(child: "subprocess.Popen[bytes]", asked: bytes) -> bytes:
+    """One write: `communicate` would wait for Python's lock again after every 4 kB."""
+    assert child.stdin and child.stdout
+    with suppress(OSError), child.stdin:
+        child.stdin.write(asked)
+    answer = child.stdout.read()
+    child.wait()
+    return answer
