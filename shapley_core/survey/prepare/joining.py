@@ -7,12 +7,17 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from shapley_core.common.notes import NoteKind
 from shapley_core.common.words import spelling
 from shapley_core.survey.cells import Cells, Mask, Value, small, written
 from shapley_core.survey.column import Answer, Column, Heading
 from shapley_core.survey.scoring.choose import scored
-from shapley_core.survey.scoring.parsed_answers import Evidence
+from shapley_core.survey.scoring.parsed_answers import ParsedAnswers
 from shapley_core.survey.scoring.scores import Scoring
+
+JOINED = NoteKind(
+    "joined", "joined from columns that code their answers differently, each by its own labels"
+)
 
 _SPARE_CODE = 1000.0
 
@@ -38,7 +43,7 @@ def joined(heading: Heading, parts: Sequence[Column | None], sizes: Sequence[int
 
     if alike or as_ticks:
         whole = _concatenated([cells_of(p, size) for p, size in zip(parts, sizes, strict=True)])
-        pooled = scored(Evidence(heading, lambda: whole))
+        pooled = scored(ParsedAnswers(heading, lambda: whole))
         if not any(p.scoring.from_words or p.cells.ordered for p in (pooled, *answered)):
             return _widened(pooled, answered)
         if as_ticks or _agrees(pooled, parts, sizes):
@@ -129,9 +134,7 @@ def _merged(heading: Heading, parts: Sequence[Column | None], sizes: Sequence[in
         missing,
         np.array([answer.score for answer in answers], float),
         (min(ends), max(ends)) if all(part.scale for part in answered) else None,
-        remarks=(
-            "joined from columns that code their answers differently, each by its own labels",
-        ),
+        remarks=(JOINED(),),
         from_words=True,
     )
     return Column(heading, cells, scoring, scoring.hiding)

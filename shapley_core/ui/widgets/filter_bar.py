@@ -8,7 +8,7 @@ from shapley_core.ui.widgets import filter_editor
 from shapley_core.ui.widgets.refusals import shown_here
 from shapley_core.ui.widgets.text import plain
 
-_EDITOR_WIDTH = 380
+_EDITOR_WIDTH = 400
 
 
 def show() -> None:

@@ -43,9 +43,9 @@ def ends(
 
         options = editing(f"{key}-{side}", shown[side], changed)
         if whole.of_dates:
-            st.date_input(label, None, _EARLIEST, _LATEST, width=130, **options)
+            st.date_input(label, None, _EARLIEST, _LATEST, width=170, **options)
         else:
             hint = f"{getattr(whole, side):g}"
             st.number_input(
-                label, value=None, step=1.0, format="%g", placeholder=hint, width=130, **options
+                label, value=None, step=1.0, format="%g", placeholder=hint, width=160, **options
             )

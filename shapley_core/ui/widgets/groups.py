@@ -58,10 +58,11 @@ def _list(edits: GroupEdits, key: str) -> None:
     st.caption("Type over a name to change it. Untick a group to hide it.")
     height: int | Literal["content"] = _LIST_HEIGHT if len(names) > _MOST_UNFOLDED else "content"
     with st.container(height=height, border=False, gap="xxsmall"):
-        for place, (name, count) in enumerate(zip(names, edits.found.counts, strict=True)):
-            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        for place, name in enumerate(names):
+            with st.container(
+                horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"
+            ):
                 _row(edits, place, name not in hidden, f"{key}-{place}")
-                st.caption(f"{count:,}", width=50, text_alignment="right")
 
 
 def _row(edits: GroupEdits, place: int, shown: bool, key: str) -> None:

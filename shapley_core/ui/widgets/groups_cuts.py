@@ -12,7 +12,7 @@ from shapley_core.errors import ChoiceError
 from shapley_core.survey import Column, Range
 from shapley_core.survey.prepare.groups import bands_of
 from shapley_core.survey.prepare.periods import sensible_period
-from shapley_core.survey.prepare.ranges import days_of, even_bands
+from shapley_core.survey.prepare.ranges import days_of, even_bands, in_words
 from shapley_core.ui.session import state
 from shapley_core.ui.widgets import filter_range
 from shapley_core.ui.widgets.checked import editing
@@ -66,10 +66,8 @@ def _halves(column: Column) -> dict[str, Range]:
     if len(days := np.unique(days[~np.isnat(days)])) < 2:
         raise ChoiceError("Every interview was on one day, so there are no ranges to compare.")
     first, middle, last = days[0], days[len(days) // 2], days[-1]
-    return {
-        "Before": Range(low=first.item(), high=(middle - np.timedelta64(1, "D")).item()),
-        "After": Range(low=middle.item(), high=last.item()),
-    }
+    before = Range(low=first.item(), high=(middle - np.timedelta64(1, "D")).item())
+    return {in_words(one): one for one in (before, Range(low=middle.item(), high=last.item()))}
 
 
 def _ranges(edits: GroupEdits, key: str) -> None:
@@ -85,7 +83,7 @@ def _ranges(edits: GroupEdits, key: str) -> None:
     for place, (name, one) in enumerate(ranges.items()):
         with st.container(horizontal=True):
             naming = editing(f"{key}-range-{place}", name, partial(rename, name))
-            st.text_input("Name", width=160, **naming)
+            st.text_input("Name of the range", width=260, **naming)
             filter_range.ends(edits.column, one, f"{key}-range-{place}", partial(move, name))
 
 
@@ -101,7 +99,11 @@ def _making_room(ranges: dict[str, Range], name: str, new: Range) -> dict[str, R
         elif start <= high < end:
             old = old.with_(low=(high + day).item())
         moved[other] = old
-    return moved | {name: new}
+    moved[name] = new
+    # A range that is still named by its dates is renamed with them.
+    return {
+        in_words(one) if old == in_words(ranges[old]) else old: one for old, one in moved.items()
+    }
 
 
 def numbers(edits: GroupEdits, key: str) -> None:

@@ -51,3 +51,18 @@ def test_a_grid_question_that_the_analysis_does_not_use_may_go():
     analysis = saved(first, stack=sc.find_grid(first), outcome="Liking", drivers=["Fun", "Cheap"])
     later = sc.read_survey(wide.iloc[:, :-3])
     assert tuple(analysis.applied(later).stack.questions) == questions[:-1]
+
+
+def test_a_new_answer_in_a_hand_set_order_is_asked_about_and_placed():
+    tiers, rng = ["Bronze", "Silver", "Gold"], np.random.default_rng(0)
+
+    def wave(answers):
+        return from_columns(y=rng.integers(0, 11, 120), tier=rng.choice(answers, 120))
+
+    analysis = saved(wave(tiers), outcome="y", drivers=["tier"], recodes={"tier": {"order": tiers}})
+    later = wave([*tiers, "Platinum"])
+    spec = analysis.applied(later)
+    with pytest.raises(sc.OpenQuestion, match="Platinum"):
+        sc.analyze(later, spec, resamples=0)
+    placed = spec.recoded("tier", order=[*tiers, "Platinum"])
+    assert sc.analyze(later, placed, resamples=0).n == 120

@@ -45,8 +45,9 @@ def test_a_top_box_has_two_groups():
 
 
 def test_an_order_must_place_every_answer_once():
-    with pytest.raises(ChoiceError, match="leaves out “Gold”"):
-        recoded(["Gold", "Bronze"], order=("Bronze", "Silver"))
+    waiting = recoded(["Gold", "Bronze"], order=("Bronze", "Silver"))
+    assert waiting.kind == "category"
+    assert "leaves out “Gold”" in waiting.question.reason
     with pytest.raises(ChoiceError, match="twice"):
         recoded(["Gold", "Bronze"], order=("Bronze", "Gold", "gold"))
 

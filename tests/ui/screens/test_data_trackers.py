@@ -96,6 +96,7 @@ def test_a_range_stretched_into_its_neighbour_pushes_it_back():
     assert groups_of(panel.prepared["When"]).counts.tolist() == [10, 10]
     panel.set("date_input", "To", date(2026, 1, 15))
     assert groups_of(panel.prepared["When"]).counts.tolist() == [15, 5]
+    assert groups_of(panel.prepared["When"]).names[1] == "16 Jan 2026 to 20 Jan 2026"
 
 
 def test_a_grid_edit_applies_at_once_and_choices_follow_a_new_name():

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
 from shapley_core.analysis.spec import Spec
 from shapley_core.common.words import listed, tidy
-from shapley_core.survey import Preparation, Stack, Survey
+from shapley_core.survey import Column, Outline, Preparation, Stack, Survey
 from shapley_core.survey.prepare.grids import edits
 from shapley_core.survey.prepare.grids.grid import Grid
 from shapley_core.ui.screens.data import grid
@@ -42,15 +43,16 @@ class Opened:
 def show() -> None:
     """Every change stacks the grid as it then stands."""
     survey, stack = state.need_survey(), grid.current()
-    if stack is None:
-        st.caption(
-            "No brand grid was found. To build one, drag in each battery that has a column for "
-            "every brand. The first one names the brands."
-        )
-    else:
-        _brands(survey, stack)
-        _questions(survey, stack)
-    with (panel := folded("Add a question" if stack else "Build a brand grid", "grid-adding")):
+    with st.container():
+        if stack is None:
+            st.caption(
+                "No brand grid was found. To build one, drag in each battery that has a column for "
+                "every brand. The first one names the brands."
+            )
+        else:
+            _brands(survey, stack)
+            _questions(survey, stack)
+    with (panel := folded("Add questions to the grid", "grid-adding")):
         if panel.open:
             picker(survey, [_ZONE], Choice({}), key="grid-picker", on_change=partial(_add, stack))
             if state.draft(Opened).dropped:  # The zone empties, and the screen above it follows.
@@ -114,7 +116,7 @@ def _open_brand(stack: Stack, brand: str) -> None:
 def _questions(survey: Survey, stack: Stack) -> None:
     names, opened = list(stack.questions), state.draft(Opened)
     st.dataframe(
-        _overview(survey, stack),
+        state.memo("grid-overview", stack, lambda: _overview(survey, stack)),
         hide_index=True,
         height=_TABLE_HEIGHT if len(names) > 6 else "content",
         placeholder="",
@@ -138,15 +140,22 @@ def _questions(survey: Survey, stack: Stack) -> None:
 
 
 def _overview(survey: Survey, stack: Stack) -> pd.DataFrame:
-    headings = survey.prepare(Preparation(stack=stack)).headings
+    whole = survey.prepare(Preparation(stack=stack))
     rows = []
     for question, row in Grid.of(stack).questions.items():
         gaps = [brand for brand in stack.brands if brand not in row]
         others = [f"{cell.guess.name} for {b}" for b, cell in row.items() if cell.guess]
         brands = f"All but {listed(gaps, 3)}" if gaps else f"All {len(row)}"
-        kind = "Single choice" if question in stack.choices else headings[question].battery
-        rows.append((question, kind, "; ".join([brands, *others])))
-    return pd.DataFrame(rows, columns=["Question", "Part of", "Brands"])
+        kind = "Single choice" if question in stack.choices else whole[question].battery
+        rows.append((question, kind, _answers(whole[question]), "; ".join([brands, *others])))
+    return pd.DataFrame(rows, columns=["Question", "Part of", "Answers", "Brands"])
+
+
+def _answers(column: Column) -> str:
+    """What tells tick lists with no wording apart: 90% know a brand, and 40% consider it."""
+    if column.kind == "binary" and not np.isnan(scores := column.scores()).all():
+        return f"{np.nanmean(scores):.0%} yes"
+    return Outline.of(column).holds().removeprefix("a ").capitalize()
 
 
 def _question(survey: Survey, stack: Stack, question: str) -> None:
