@@ -152,8 +152,11 @@ class Comparison:
 
     @cached_property
     def market(self) -> Standings | None:
-        """Everyone's waves, to set beside the focus's own."""
-        return self._standings(self._pooled, None) if self.waves and self.within else None
+        """Everyone's waves, to set beside the focus's own, unless the two would give a few away."""
+        if not (self.waves and self.within):
+            return None
+        others = grouped(self.overall.base, self.segments, ~self.grouping.inside)
+        return None if others.left_out else self._standings(self._pooled, None)
 
     @property
     def levels(self) -> pd.DataFrame:

@@ -19,9 +19,9 @@ from shapley_core.analysis.models.sample import estimator
 from shapley_core.analysis.result import Result
 from shapley_core.analysis.roles import Roles
 from shapley_core.analysis.segments.grouping import Grouping
-from shapley_core.analysis.segments.means import adjusted, ratio
+from shapley_core.analysis.segments.means import ratio
 from shapley_core.analysis.segments.standings import Standings
-from shapley_core.analysis.uncertainty import LEVEL, interval
+from shapley_core.analysis.uncertainty import LEVEL, false_discovery, interval
 from shapley_core.engine import pool, regression
 from shapley_core.engine.kernels import Flags, Floats, Ints, given
 from shapley_core.engine.moments import Draws
@@ -61,7 +61,8 @@ class PooledModel:
         columns[-1] = result.outcome_values[rows]
         spread = standardise(columns)[1]
         person = np.unique(topline.person[rows], return_inverse=True)[1]
-        draws = Draws.of(person, min(base.spec.resamples, RESAMPLES), base.spec.seed)
+        count, width = min(base.spec.resamples, RESAMPLES), len(columns) + len(grouping.names)
+        draws = Draws.of(person, count, base.spec.seed, width)
 
         group = grouping.codes[rows]
         used = np.flatnonzero((group >= 0) & np.isin(rows, base.rows))
@@ -145,8 +146,7 @@ class Gap:
         parts = np.add.reduceat(each, model.starts[:-1], axis=1)
         blank = np.isnan(change[0, model.starts[:-1]])
         for side in (a, b):
-            if side.sum() == 1:
-                blank |= grouping.blank[:-1, side.argmax()]
+            blank |= grouping.is_secret(side[:-1])[:-1]
         parts[:, blank] = np.nan
         mix = each[:, : model.starts[0]].sum(axis=1)
         left = change[:, -1] * scale - mix - np.nansum(parts, axis=1)
@@ -224,7 +224,7 @@ def _tested(parts: Floats) -> dict[str, Floats | Flags]:
     (low, high), p_value = _ends(parts), parts[0] * np.nan
     if len(parts) > 2:
         error = np.maximum(parts[1:].std(axis=0, ddof=1), 1e-12)
-        p_value = adjusted(2 * ndtr(-np.abs(parts[0]) / error))
+        p_value = false_discovery(2 * ndtr(-np.abs(parts[0]) / error))
     return {
         "contribution": parts[0],
         "low": low,

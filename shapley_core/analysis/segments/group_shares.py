@@ -9,8 +9,9 @@ from shapley_core.analysis.base import Base
 from shapley_core.analysis.fit import Fit
 from shapley_core.analysis.roles import mentions
 from shapley_core.analysis.segments.grouping import MAX_GROUPS, Grouping
-from shapley_core.analysis.segments.means import Difference, adjusted, drift_weights
+from shapley_core.analysis.segments.means import Difference, drift_weights
 from shapley_core.analysis.segments.standings import THE_REST, Figures, references
+from shapley_core.analysis.uncertainty import false_discovery
 from shapley_core.common import progress
 from shapley_core.common.notes import Note, NoteKind
 from shapley_core.engine.kernels import Flags, Floats
@@ -222,9 +223,9 @@ class GroupShares:
                 value[part],
                 np.broadcast_to(against, value[part].shape),
                 difference[part],
-                adjusted(p_value[part]),
+                false_discovery(p_value[part]),
                 slope[part],
-                adjusted(slope_p_value[part]),
+                false_discovery(slope_p_value[part]),
             )
 
         return family(slice(size)), family(slice(size, None))

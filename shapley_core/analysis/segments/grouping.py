@@ -45,6 +45,8 @@ class Grouping:
     """The people in each group that is not shown, whether or not they answered the outcome."""
     ungrouped: int
     """The people who answered the outcome and are in no group at all."""
+    least: int
+    """The people that any figure needs."""
 
     @property
     def waves(self) -> bool:
@@ -54,6 +56,12 @@ class Grouping:
     def blank(self) -> Flags:
         """Like `people`: where there is no figure to show."""
         return self.withheld | (self.people == 0)
+
+    def is_secret(self, groups: Flags) -> Flags:
+        """Per question: whether these groups have no joint figure to show, or one that would give
+        a withheld figure away."""
+        hidden = (self.people * self.withheld)[:, groups].sum(axis=1)
+        return np.asarray(self.blank[:, groups].all(axis=1) | (hidden > 0) & (hidden < self.least))
 
 
 def grouped(base: Base, segments: Segments, within: Flags | None = None) -> Grouping:
@@ -113,6 +121,7 @@ def _grouping(base: Base, segments: Segments, inside: Flags) -> Grouping:
         found,
         {name: count for name, count in left_out.items() if count},
         int(sizes[-1]),
+        least,
     )
 
 

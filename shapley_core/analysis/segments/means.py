@@ -15,16 +15,6 @@ from scipy.special import stdtr
 from shapley_core.engine.kernels import Flags, Floats, Ints
 
 
-def adjusted(p_values: Floats) -> Floats:
-    """One family's p-values, adjusted for false discovery. NaN is no test."""
-    # Importing scipy.stats takes half a second, which an analysis with no groups need not pay.
-    from scipy.stats import false_discovery_control
-
-    found, tested = np.array(p_values, dtype=float), ~np.isnan(p_values)
-    found[tested] = false_discovery_control(found[tested])
-    return found
-
-
 def ratio(above: Floats, below: Floats) -> Floats:
     """NaN where there is nothing to divide by."""
     return np.asarray(above / np.where(below > 0, below, np.nan))

@@ -12,9 +12,9 @@ from shapley_core.analysis.fit import Fit
 from shapley_core.analysis.level import DETRACTOR, PROMOTER
 from shapley_core.analysis.result import Result
 from shapley_core.analysis.segments.group_shares import RESAMPLES, angle
-from shapley_core.analysis.segments.means import Difference, adjusted
+from shapley_core.analysis.segments.means import Difference
 from shapley_core.analysis.spec.modelling import Cut
-from shapley_core.analysis.uncertainty import LEVEL
+from shapley_core.analysis.uncertainty import LEVEL, false_discovery
 from shapley_core.common import progress
 from shapley_core.common.words import distinct_names
 from shapley_core.engine.kernels import Floats
@@ -96,7 +96,7 @@ class Outcomes:
             if other is not None:
                 difference[own] = fits[own].shares - fits[other].shares
                 p_value[own] = self._p_value(fits[own], fits[other])
-        p_value = adjusted(p_value.ravel())
+        p_value = false_discovery(p_value.ravel())
         columns = {
             "share": np.concatenate([fit.shares for fit in fits]),
             "direction": np.concatenate([result.directions.sign for result in self.results]),
@@ -121,7 +121,7 @@ def _result(main: Result, outcome: str, cut: Cut | None) -> Result:
 
 def _angles(main: Base, fit: Fit, count: int) -> Floats:
     def resampled() -> Floats:
-        everyone = Draws.of(main.topline.person, count, main.spec.seed)
+        everyone = Draws.of(main.topline.person, count, main.spec.seed, len(main.columns))
         draws = Draws(everyone.place[fit.base.rows], everyone.counts)
         return angle(fit.solved.resample(draws).shares)
 

@@ -14,9 +14,9 @@ from shapley_core.analysis.level import Level
 from shapley_core.analysis.result import Result
 from shapley_core.analysis.segments.brand_mix import BrandMix
 from shapley_core.analysis.segments.grouping import Grouping
-from shapley_core.analysis.segments.means import Means, adjusted, ratio
+from shapley_core.analysis.segments.means import Means, ratio
 from shapley_core.analysis.topline import Topline
-from shapley_core.analysis.uncertainty import LEVEL
+from shapley_core.analysis.uncertainty import LEVEL, false_discovery
 from shapley_core.engine.kernels import Flags, Floats, Ints
 
 T = TypeVar("T")
@@ -219,5 +219,5 @@ class Standings:
         slope = slope_p_value = np.full(len(value), np.nan)
         if times is not None:
             drift = means.slope(np.append(times, 0))
-            slope, slope_p_value = drift.value, adjusted(drift.p_value)
-        return Figures(value, against, difference, adjusted(p_value), slope, slope_p_value)
+            slope, slope_p_value = drift.value, false_discovery(drift.p_value)
+        return Figures(value, against, difference, false_discovery(p_value), slope, slope_p_value)

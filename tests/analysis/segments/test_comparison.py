@@ -6,7 +6,7 @@ from statsmodels.stats.multitest import multipletests
 import shapley_core as sc
 from benchmarks import synthetic, validation
 from benchmarks.synthetic import names
-from shapley_core.analysis.segments.means import adjusted
+from shapley_core.analysis.uncertainty import false_discovery
 from tests import brute_force
 from tests.analysis.segments.surveys import compare, survey
 
@@ -53,7 +53,7 @@ def test_dates_are_cut_into_periods_and_tested_against_the_one_before():
 
 def test_false_discovery_matches_statsmodels():
     p_values = np.random.default_rng(1).random(40) ** 3
-    found = adjusted(np.append(p_values, np.nan))
+    found = false_discovery(np.append(p_values, np.nan))
     assert found[:-1] == pytest.approx(multipletests(p_values, method="fdr_bh")[1])
     assert np.isnan(found[-1])
 

@@ -98,3 +98,19 @@ def test_the_focuss_own_trend_puts_the_few_where_everyones_does():
     found = STACKED.compare(table, waves=True, focus=focus, resamples=0)
     assert list(found.levels["label"]) == ["1", "2", "3 (and 1 other)"]
     assert found.levels["value"].iloc[-1] == pytest.approx(found.overall.level.value)
+
+
+def test_the_rest_has_no_part_in_a_gap_that_would_give_a_few_answers_away():
+    table = survey(North=150, South=140, West=40, Refused=30)
+    table.loc[292:329, "x1"] = np.nan
+    gap = compare(table, routed={"x1": False}).gap(None, "North")
+    assert gap.table["change"].isna().tolist() == [True, False, False, False]
+    assert gap.total == pytest.approx(table["y"][:150].mean() - table["y"][150:330].mean())
+
+
+@pytest.mark.parametrize(("others", "shown"), [(2, False), (5, True)])
+def test_everyones_trend_is_not_set_beside_a_focus_that_is_nearly_everyone(others, shown):
+    table = survey(**{"Wave 1": 100, "Wave 2": 100}).assign(site="Main")
+    table.loc[100 - others : 139, "site"] = "Annex"
+    found = compare(table, focus={"column": "site", "group": "Main"}, resamples=0)
+    assert (found.market is not None) == shown

@@ -238,7 +238,8 @@ class LevelStory:
         """A client's drift may only be the market's."""
         found, market = self.words.comparison, self.words.comparison.market
         if found.passed_over:
-            return f"{found.passed_over} is in only one {self.words.unit}, so these are everyone’s figures."
+            only = f"{found.passed_over} is in only one {self.words.unit}"
+            return f"{only}, so these are everyone’s figures."
         if not (market and self.drifts and market.level.drifts[0]):
             return ""
         if market.level.slope[0] * self.standings.level.slope[0] < 0:

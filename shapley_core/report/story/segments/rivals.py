@@ -73,7 +73,7 @@ class RivalStory:
             return fitting(f"{main}, and leads on {short(leads['label'].iloc[0])}", main)
         if len(own) > 1:
             count = f"{len(own)} of {len(self._scored)} drivers"
-            return fitting(f"{main}, and {verb} on {count} in all", main)
+            return fitting(f"{main}, and is {'ahead' if lags.empty else 'behind'} on {count}", main)
         return main
 
     def chart(self) -> Rivals:

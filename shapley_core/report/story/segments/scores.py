@@ -67,9 +67,17 @@ class ScoreStory:
         found, waves = self.figures, self.words.comparison.waves
         pairs = np.argwhere(found.significant & self.standings.sound(found, self._low)).tolist()
         size = np.abs(found.difference) * self.overall.exact[:, None]
+        focus = self.words.comparison.focus
+        # Beside a focus, a rival that is ahead of it comes first.
+        later = (found.difference > 0) ^ (focus is not None)
         return sorted(
             ((q, g) for q, g in pairs),
-            key=lambda at: (-at[1] * waves, -round(size[at], 9), found.difference[at] > 0),
+            key=lambda at: (
+                -at[1] * waves,
+                focus is not None and later[at],
+                -round(size[at], 9),
+                later[at],
+            ),
         )
 
     @cached_property
