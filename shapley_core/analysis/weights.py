@@ -52,7 +52,7 @@ def weight_questions(survey: Survey, spec: FitSpec) -> list[Question]:
             options.append(Option("Weight by it all the same", as_is))
         text = f"“{column.short_label}” looks like {mistake}. Is it the weight?"
         reason = "Each respondent would count as many times as their value here."
-        given = () if mistake == "an ID" else column.answers()
+        given = column.answers() if column.kind in ("scale", "binary") else ()
         answers = tuple((answer.label, answer.count) for answer in given if answer.count)
         return [Question("weight", (column.name,), text, tuple(options), reason, answers)]
     if column.scoring.scores is None:
@@ -92,6 +92,8 @@ def _mistaken_for(column: Column) -> str | None:
         return None
     if column.kind == "scale" and given.max() < 4 and column.battery is None:
         return None  # 1, 2 and 3 are as likely to count cases.
+    if language.says("duration", column.label) or language.says("demographic", column.label):
+        return "an answer or a timing"
     all_differ = len(given) > 30 and len(np.unique(given)) == len(given)
     return "an ID" if all_differ else kinds.get(column.kind)
 

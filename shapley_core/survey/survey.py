@@ -14,13 +14,14 @@ from shapley_core.errors import ChoiceError, DataError
 from shapley_core.survey.cells import Rows
 from shapley_core.survey.column import Column, Heading
 from shapley_core.survey.prepare.filters import Kept, kept_by
-from shapley_core.survey.prepare.groups import with_groups
+from shapley_core.survey.prepare.groups import unknown_groups, with_groups
 from shapley_core.survey.prepare.preparation import Preparation, Range, Stack
 from shapley_core.survey.prepare.recodes import averaged, recoded
 from shapley_core.survey.prepare.stacking import stacked_columns
 from shapley_core.survey.read.options import ReadOptions
 
 FILTERED = NoteKind("filtered", "Filtered to {kept:,} of {count} ({where}).", "row")
+NOT_HERE = NoteKind("no column to group", "There is no column “{name}” to group.")
 
 _REMEMBERED = 4
 """How many preparations of one survey are kept for reuse."""
@@ -197,7 +198,9 @@ class Survey:
         def build(name: str) -> Column:
             return with_groups(self[name], groups[name]) if name in groups else self[name]
 
-        return replace(self, build=build)
+        notes = [note for name in groups for note in unknown_groups(build(name))]
+        notes += [NOT_HERE(name=name) for name in preparation.groups if name not in self]
+        return replace(self, build=build, log=(*self.log, *notes))
 
     def _filtered(self, preparation: Preparation, source: "Survey") -> "Survey":
         keep, terms = np.ones(self.n_rows, bool), []

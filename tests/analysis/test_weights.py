@@ -25,6 +25,7 @@ def asked(name, values, **others):
         ("ID", np.arange(1, N + 1), "an ID"),
         ("Panel no", RNG.permutation(9000)[:N] + 1000, "an ID"),
         ("ResponseId", [f"R_{i:05}x" for i in range(N)], "an ID"),
+        ("Age", RNG.integers(18, 80, N), "an answer"),
         ("Staff", RNG.integers(1, 6, N), "a rating"),
         ("Member", RNG.integers(0, 2, N), "a yes/no question"),
         ("Watches their weight", RNG.choice(["Yes", "No"], N), "a yes/no question"),

@@ -3,10 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
-from shapley_core.common.words import spelling
+from shapley_core.common.notes import Note, NoteKind
+from shapley_core.common.words import quoted, spelling
 from shapley_core.errors import ChoiceError
 from shapley_core.survey.cells import Mask, Rows, Value, written
 from shapley_core.survey.column import Column
@@ -14,6 +16,8 @@ from shapley_core.survey.prepare.periods import in_periods, sensible_period
 from shapley_core.survey.prepare.preparation import MAX_GROUPS, Groups, Period
 from shapley_core.survey.prepare.ranges import banded, days_of, even_bands, in_ranges
 from shapley_core.survey.prepare.time_order import wave_order
+
+UNKNOWN = NoteKind("unknown group", "“{name}” has no {names} to merge, order or hide.")
 
 _MOST_UNBANDED = 40
 """A number with more values than this is an amount, such as age, rather than a set of codes."""
@@ -140,17 +144,33 @@ def places_of(column: Column, names: Sequence[str], wanted: Sequence[Value]) -> 
 
     One that is not there is passed over, as nobody may have given that answer in this wave.
     """
+    return [place for place in _places(column, names, wanted).values() if place is not None]
+
+
+def _places(
+    column: Column, names: Sequence[str], wanted: Sequence[Value]
+) -> dict[Value, int | None]:
     exact = {name: place for place, name in enumerate(names)}
     spelt = {spelling(name): place for name, place in exact.items()}
-    places = []
-    for one in wanted:
-        place = exact.get(written(one), spelt.get(spelling(written(one))))
-        if place is None and column.kind in ("category", "scale", "binary"):
-            own, answers = column.distribution
-            labels = [answers[i].label for i in own[column.find([one])[0]] if i >= 0]
-            place = next((exact[label] for label in labels if label in exact), None)
-        places += [] if place is None else [place]
+    places = {one: exact.get(written(one), spelt.get(spelling(written(one)))) for one in wanted}
+    unplaced = [one for one, place in places.items() if place is None]
+    if unplaced and column.kind in ("category", "scale", "binary"):
+        own, answers = column.distribution
+        for one, found in zip(unplaced, column.find(unplaced), strict=True):
+            labels = [answers[i].label for i in own[found] if i >= 0]
+            places[one] = next((exact[label] for label in labels if label in exact), None)
     return places
+
+
+def unknown_groups(column: Column) -> list[Note]:
+    """A note, if the user's groups name any that the column lacks: a slip, or gone this wave."""
+    groups = grouping_of(column)
+    named = [*chain(*groups.merge.values()), *groups.order, *groups.hide]
+    if not named:
+        return []
+    places = _places(column, [*cut(column, groups).names, *groups.merge], named)
+    unknown = [written(one) for one, place in places.items() if place is None]
+    return [UNKNOWN(column.name, name=column.name, names=quoted(unknown))] if unknown else []
 
 
 def _merged(column: Column, found: Grouped, groups: Groups) -> Grouped:

@@ -1,9 +1,10 @@
 """The user's decisions on how a file becomes scored answers. They are part of the Spec."""
 
+from collections.abc import Mapping
 from datetime import date
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationError, field_validator, model_validator
 
 from shapley_core.common.record import Record
 from shapley_core.errors import ChoiceError
@@ -102,6 +103,23 @@ class Preparation(Record):
     """Doubtful weights that the user has confirmed: as they are, or with the mean for a blank."""
     filters: dict[str, Answers | Range] = Field(default_factory=dict)
     """Keep the respondents who gave one of these answers, or one in this range, in every column."""
+
+    @field_validator("filters", mode="before")
+    @classmethod
+    def _ranges(cls, filters: Any) -> Any:
+        """So that a slip in {"low": 95} is refused as a range, and not as a list of answers."""
+        if not isinstance(filters, Mapping):
+            return filters
+        try:
+            return {
+                name: Range.model_validate(one) if isinstance(one, Mapping) else one
+                for name, one in filters.items()
+            }
+        except ValidationError:
+            raise ChoiceError(
+                "A filter's range takes a low end, a high end or both: numbers, or dates such as "
+                "2026-03-02."
+            ) from None
 
     def unboxed(self) -> Self:
         """With no filter and no top or bottom box: the scores that a range is about."""

@@ -34,6 +34,8 @@ def edit(name: str) -> None:
     """Draws the controls for this column. Every change applies at once."""
     column, key = everyone()[name], f"groups-{name}"
     with shown_here(key):
+        if column.kind in ("date", "number"):  # The automatic cut suits the rows that are kept.
+            column = state.prepared()[name]
         edits = GroupEdits.of(column)
         if column.kind == "date":
             groups_cuts.dates(edits, key)

@@ -8,7 +8,7 @@ from shapley_core.analysis.spec import Spec
 from shapley_core.common.words import listed, tidy
 from shapley_core.errors import ChoiceError
 from shapley_core.survey import Column, Grouped, Groups, Range, groups_of, unhidden
-from shapley_core.survey.prepare.groups import grouping_of, places_of
+from shapley_core.survey.prepare.groups import bands_of, grouping_of, places_of
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,11 @@ class GroupEdits:
         return [names[place] for place in places_of(self.column, names, self.groups.hide)]
 
     def with_(self, spec: Spec, **changes: Any) -> Spec:
-        entries = spec.groups | {self.column.name: self.groups.with_(**changes)}
+        groups = self.groups.with_(**changes)
+        if groups.merge or groups.order or groups.hide:  # These name the groups of today's cut.
+            bands = bands_of(self.column, groups) or groups.bands
+            groups = groups.with_(bands=bands, period=self.found.period or groups.period)
+        entries = spec.groups | {self.column.name: groups}
         return spec.with_(groups={name: one for name, one in entries.items() if one != Groups()})
 
     def recut(self, spec: Spec, **cut: Any) -> Spec:

@@ -221,3 +221,14 @@ def test_the_attributes_importance_is_no_brand_and_does_not_swap_the_sides():
     table, _ = tracker(trait="{b} - {t}")
     ratings = {f"Importance - {trait}": np.arange(N) % 5 + 1 for trait in TRAITS}
     assert find_grid(read_survey(table.assign(**ratings))).brands == COLAS
+
+
+def test_brand_is_held_constant_unless_the_user_says_otherwise():
+    """Synthetic: better-liked brands are called sleepy more often, by those who like them less."""
+    table, _ = tracker()
+    rng = np.random.default_rng(1)
+    for place, brand in enumerate(COLAS):
+        table[f"sleepy - {brand}"] = sleepy = rng.binomial(1, 0.05 + 0.18 * place, N)
+        table[f"Liking - {brand}"] = 2 * place - sleepy + rng.normal(size=N)
+    assert analysed(table).table.loc["sleepy", "direction"] == -1
+    assert analysed(table, controls=[]).table.loc["sleepy", "direction"] == 1

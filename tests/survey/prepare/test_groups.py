@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import shapley_core as sc
 from shapley_core.errors import ChoiceError
 from shapley_core.survey import Preparation, Range, groups_of, unhidden
 from tests.survey.support import AGREE, assert_scores, from_columns, from_spss
@@ -60,6 +61,7 @@ def test_a_range_is_on_the_answers_and_not_on_their_top_box():
     ("name", "wanted", "cause"),
     [
         ("n", {"low": 5, "high": 1}, "at or before its end"),
+        ("n", {"from": 1}, "a low end, a high end or both"),
         ("n", {}, "one or two numbers"),
         ("n", {"low": 1, "high": "2026-01-01"}, "one or two numbers"),
         ("n", {"low": "2026-01-01"}, "does not hold dates"),
@@ -192,3 +194,27 @@ def test_waves_are_merged_in_time_order():
 def test_a_month_with_no_interviews_keeps_its_place_in_time():
     days = pd.to_datetime(["2026-01-15", "2026-02-15", "2026-04-15"])
     assert grouped(days, period="month").times == [0, 1, 3]
+
+
+def test_a_group_that_the_column_lacks_gets_a_note():
+    survey = prepared(from_columns(q=REGIONS), groups={"q": {"hide": ["Nrth", "South"]}})
+    assert survey.notes == ("“q” has no “Nrth” to merge, order or hide.",)
+
+
+def test_groups_in_the_model_equal_a_column_that_was_grouped_beforehand():
+    rng = np.random.default_rng(0)
+    rows = pd.DataFrame({"area": rng.choice(REGIONS, 400), "age": rng.integers(18, 80, 400)})
+    rows["y"] = rng.normal(rows["age"] / 30 + (rows["area"] == "East"))
+    options = {"outcome": "y", "drivers": ["area", "age"], "categorical": ["age"], "resamples": 0}
+    groups = {
+        "area": {"merge": {"Rest": REGIONS[3:5]}, "hide": ["Overseas"]},
+        "age": {"bands": [40]},
+    }
+    by_hand = rows.query("area != 'Overseas'").replace({"area": {"West": "Islands"}})
+    expected = sc.analyze(by_hand.assign(age=(by_hand["age"] >= 40) * 1), **options)
+    found = sc.analyze(rows, groups=groups, **options)
+    assert found.table["importance"].tolist() == pytest.approx(
+        expected.table["importance"].tolist()
+    )
+    held = sc.analyze(rows, groups=groups, controls=["area"], **options | {"drivers": ["age"]})
+    assert held.n == 400

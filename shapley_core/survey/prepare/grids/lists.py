@@ -147,7 +147,7 @@ def by_mention(headings: Sequence[Heading], brands: Collection[str]) -> list[Nam
     places = {heading.name: place for place, heading in enumerate(headings)}
     entries = []
     for heading, text in zip(headings, texts, strict=True):
-        if len(set(found := pattern.findall(text))) == 1:
+        if len(set(found := pattern.findall(text))) == 1 and len(found) < 3:
             entries.append((tuple(pattern.split(text)), found[0], heading.name))
     lists = []
     for one in _gathered(entries):
