@@ -12,8 +12,9 @@ from shapley_core.report.figures.parts import (
     tall,
     ticked_axis,
 )
-from shapley_core.report.layout.map_layout import MapLabel, lay_out_map
+from shapley_core.report.layout.map_layout import lay_out_map
 from shapley_core.report.layout.palette import Palette, blend
+from shapley_core.report.layout.point_labels import MapLabel
 from shapley_core.report.layout.text import Font
 
 

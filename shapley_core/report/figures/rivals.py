@@ -26,15 +26,15 @@ from shapley_core.report.layout.rival_layout import (
     rival_scores,
 )
 
-_COLUMN, _BETWEEN = 96, 12
+_HEADING, _FIGURE, _BETWEEN = 96, 140, 8
 
 
 def rival_figure(exhibit: Rivals, palette: Palette) -> tuple[list[Json], Json]:
     """The vertical axis counts pixels, so each row is as tall as its own label needs."""
     rows, bold = exhibit.rows, FONT.bold
     labels = [FONT.wrap(row.label, 190) for row in rows]
-    figures = [[bold.wrap(text, _COLUMN) for text in figures_of(row)] for row in rows]
-    headings = [SMALL.bold.wrap(name, _COLUMN) for name in figure_headings(exhibit)]
+    figures = [[FONT.wrap(text, _FIGURE) for text in figures_of(row)] for row in rows]
+    headings = [SMALL.bold.wrap(name, _HEADING) for name in figure_headings(exhibit)]
     widths = [
         _BETWEEN + max([SMALL.bold.width(*lines), *(bold.width(*own[n]) for own in figures)])
         for n, lines in enumerate(headings)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import cycle
 from typing import TypeVar
 
@@ -44,7 +45,7 @@ class Mark:
         origin = self.end - self.bar.value
         return origin + self.bar.interval[0], origin + self.bar.interval[1]
 
-    @property
+    @cached_property
     def extent(self) -> tuple[float, float]:
         ends = (self.start, self.end, *(self.whisker or ()))
         return min(ends), max(ends)
@@ -61,7 +62,7 @@ class Row:
     heading: bool = False
     theme: str | None = None
 
-    @property
+    @cached_property
     def strong(self) -> bool:
         return self.heading or any(mark.bar.is_level for mark in self.marks)
 

@@ -1,5 +1,6 @@
 """The data behind any exhibit, as a table."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
 
@@ -85,18 +86,23 @@ def _bars(subject: str, measure: str, bars: tuple[Bar, ...]) -> Columns:
         (subject, [Cell(bar.label, strong=bar.tone == "total") for bar in bars]),
         (measure, [Cell(bar.text, bar.value, strong=bar.tone == "total") for bar in bars]),
     ]
-    columns += _intervals("Interval", [bar.interval for bar in bars])
+    columns += _intervals("Interval", [(bar.text, bar.interval) for bar in bars])
     if any(bar.theme for bar in bars):
         columns.append(("Theme", [Cell(bar.theme or "") for bar in bars]))
     return columns + _direction(bars)
 
 
-def _intervals(name: str, intervals: Sequence[Interval | None]) -> Columns:
-    """Two columns, or none if there is no interval."""
+def _intervals(name: str, figures: Sequence[tuple[str, Interval | None]]) -> Columns:
+    """Two columns, or none if there is no interval. Ends have their figure's decimals, or one."""
+
+    def cell(text: str, value: float) -> Cell:
+        decimals = re.search(r"\d\.(\d+)", text)
+        return _number(value, len(decimals[1]) if decimals else 1)
+
     return [
-        (name + suffix, [_number(ends[end] if ends else None) for ends in intervals])
+        (name + suffix, [cell(text, ends[end]) if ends else Cell("") for text, ends in figures])
         for end, suffix in enumerate((_LOW, _HIGH))
-        if any(intervals)
+        if any(ends for _, ends in figures)
     ]
 
 
@@ -112,7 +118,7 @@ def _series(exhibit: SeriesChart) -> Columns:
     columns = [(exhibit.subject, [Cell(row) for row in rows])]
     for name, figures in zip(names, grid, strict=True):
         columns.append((name, [cell for cell, _ in figures]))
-        columns += _intervals(name, [interval for _, interval in figures])
+        columns += _intervals(name, [(cell.text, interval) for cell, interval in figures])
     return columns
 
 
@@ -137,8 +143,8 @@ def _direction(marks: tuple[Bar, ...] | tuple[Point, ...]) -> Columns:
     return [("Direction", cells)] if any(cell.text for cell in cells) else []
 
 
-def _number(value: float | None) -> Cell:
-    return Cell("" if value is None else f"{value:,.2f}", value)
+def _number(value: float | None, decimals: int = 2) -> Cell:
+    return Cell("" if value is None else f"{value:,.{decimals}f}".replace("-", "−"), value)
 
 
 def _quadrant(exhibit: Quadrants, point: Point) -> str:

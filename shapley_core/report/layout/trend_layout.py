@@ -7,7 +7,7 @@ from shapley_core.report.exhibit import Interval, Series, SeriesChart
 from shapley_core.report.layout.geometry import GAP, AxisScale, score_scale
 from shapley_core.report.layout.text import Font
 
-_MOST_VALUES = 16
+_FEW_WAVES = 6
 
 
 def spread(wanted: Sequence[float], heights: Sequence[float], room: float) -> list[float]:
@@ -64,12 +64,12 @@ def line_values(
 ) -> dict[tuple[int, int], int]:
     """Which (series, category) values stand above (1) or below (-1) their point.
 
-    A marked point has first claim. Where a point has a whisker, its value stands to the right of
-    that. A chart of many points gives only the first, the marked ones and the focus's.
+    Where a point has a whisker, its value stands to the right of that. Several lines give only
+    their first and their marked values, and a faint line gives none: each has its last by its name.
     """
     count = len(exhibit.categories)
     reach, slot = font.line + GAP, width / max(count, 1)
-    crowded = len(exhibit.series) > 1 and len(exhibit.series) * count > _MOST_VALUES
+    crowded = len(exhibit.series) > 2 or (len(exhibit.series) == 2 and count > _FEW_WAVES)
     lines = [
         [None if value is None else scale.fraction(value) * height for value in series.values]
         for series in exhibit.series
@@ -77,14 +77,13 @@ def line_values(
     sides: dict[tuple[int, int], int] = {}
     for index in range(count):
         taken: list[float] = []
-        for number in sorted(
-            range(len(lines)), key=lambda n: not exhibit.series[n].is_marked(index)
-        ):
+        claims = [(not one.is_marked(index), not one.focus) for one in exhibit.series]
+        for number in sorted(range(len(lines)), key=claims.__getitem__):
             series, level = exhibit.series[number], lines[number][index]
-            marked, wide = series.is_marked(index), (font.width(series.texts[index]) + GAP) / slot
-            if level is None or (
-                not marked and (wide > 1 or (crowded and index and not series.focus))
-            ):
+            wide = (font.width(series.texts[index]) + GAP) / slot
+            needed = series.is_marked(index) or (index == 0 and (series.focus or len(lines) == 1))
+            optional = wide <= 1 and not series.faint and not (crowded and index)
+            if level is None or not (needed or optional):
                 continue
             span = (0, wide) if series.interval(index) else (-wide / 2, wide / 2)
             passing = [_passes(line, index, span) for line in lines]
@@ -99,8 +98,8 @@ def line_values(
                 ):
                     crossed = any(ys and min(ys) < high + 2 and low - 2 < max(ys) for ys in passing)
                     rise = max(side * (y - level) for y in own)
-                    costs[side] = crossed or (crowded and rise > GAP), rise, low
-            if costs and (marked or not min(costs.values())[0]):
+                    costs[side] = crossed, rise, low
+            if costs and (needed or not min(costs.values())[0]):
                 sides[number, index] = side = min(costs, key=lambda side: costs[side][:2])
                 taken.append(costs[side][2])
     return sides

@@ -8,6 +8,7 @@ to a bar.
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import groupby
 
 from shapley_core.report.exhibit import Bars, Interval, SeriesChart, Waterfall
@@ -141,10 +142,10 @@ class _BarPlan:
         self.top = self.caption.area.bottom
         self.height = body.bottom - self.top - 2 * _MARGIN
         self.width = body.right - self.split - 2 * _MARGIN
-        self.scale = self._scale()
         self.pages = self._pages()
 
-    def _scale(self) -> AxisScale:
+    @cached_property
+    def scale(self) -> AxisScale:
         """The bars' axis, made longer to hold their texts."""
         bars, rooms = bar_scale(self.rows), text_rooms(self.rows, self.values.font)
         left, right = (min(room / self.width, 0.45) for room in rooms)
@@ -180,6 +181,8 @@ class _BarPlan:
             return list(map(page, paginate(len(units), lambda part: self._fits(page(part)))))
 
         anywhere = split([[row] for row in self.rows])
+        if len(anywhere) == 1 or not any(row.theme for row in self.rows):
+            return anywhere
         whole = split([list(rows) for _, rows in groupby(self.rows, lambda row: row.theme)])
         return whole if len(whole) <= len(anywhere) and all(map(self._fits, whole)) else anywhere
 

@@ -1,6 +1,8 @@
 """Splitting what one slide cannot hold over several."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable
+from functools import cache
 from typing import TypeVar
 
 from shapley_core.errors import LimitError
@@ -16,16 +18,20 @@ def too_long(text: str) -> LimitError:
 def paginate(count: int, fits: Callable[[range], bool]) -> list[range]:
     """Split items over the fewest slides, as evenly as can be. Each slide takes at least one."""
 
-    if count and fits(range(count)):
+    if count < 2 or fits(range(count)):
         return [range(count)]
 
+    @cache
+    def room(start: int) -> int:
+        """How many fit from this item on. Whatever does not fit does not fit with more."""
+        stops = range(start + 2, count + 1)
+        return 1 + bisect_left(stops, True, key=lambda stop: not fits(range(start, stop)))
+
     def split(most: int) -> list[range]:
-        pages, start = [], 0
-        for stop in range(1, count):
-            if stop - start == most or not fits(range(start, stop + 1)):
-                pages.append(range(start, stop))
-                start = stop
-        return [*pages, range(start, count)]
+        pages = [range(min(room(0), most))]
+        while (start := pages[-1].stop) < count:
+            pages.append(range(start, start + min(room(start), most)))
+        return pages
 
     fewest = len(split(count))
     evenly = (split(most) for most in range(-(-count // fewest), count + 1))

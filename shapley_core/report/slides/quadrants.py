@@ -4,7 +4,8 @@ import math
 from dataclasses import replace
 
 from shapley_core.report.exhibit import Quadrants, Tone
-from shapley_core.report.layout.map_layout import MapLabel, MapPlan, lay_out_map
+from shapley_core.report.layout.map_layout import MapPlan, lay_out_map
+from shapley_core.report.layout.point_labels import MapLabel
 from shapley_core.report.slides.chart import (
     LABEL_INSET,
     ChartAxis,
@@ -41,7 +42,7 @@ def map_page(exhibit: Quadrants, layout: SlideLayout, body: Area) -> list[Shape]
         body.bottom - 34 - len(x_title) * soft.font.line,
     )
     named = sum(point.named for point in points)
-    for size in (12, 11, SMALLEST) if named <= 20 else (SMALLEST,):
+    for size in (12, SMALLEST) if named <= 20 else (SMALLEST,):
         style = layout.style(size)
         plan = lay_out_map(exhibit, style.font, plot.width, plot.height)
         if len(plan.labels) == named:
