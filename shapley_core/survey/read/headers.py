@@ -12,8 +12,8 @@ from shapley_core.errors import FileError
 from shapley_core.survey import language
 from shapley_core.survey.cells import Cells
 from shapley_core.survey.language.lexicon import means_missing
+from shapley_core.survey.language.scales import leaning
 from shapley_core.survey.read.raw_table import RawColumn
-from shapley_core.survey.scoring.scales import leaning
 
 NO_HEADER = NoteKind("no header", "No header row was found: columns are numbered.")
 ROWS_ABOVE = NoteKind("rows above", "The header is row {row}; {count} above left out.", "row")

@@ -37,7 +37,7 @@ def show(
             st.markdown(f"**{counted(len(questions), 'quick question')} {lead}**", width="stretch")
             if len(questions) > 1:
                 st.button(
-                    f"Accept all {len(questions):,} proposals",
+                    "Accept the proposals",
                     key=f"accept-all-{key}",
                     on_click=_answer,
                     args=[question.proposal for question in questions],

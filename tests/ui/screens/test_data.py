@@ -9,9 +9,11 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from shapley_core.analysis.spec import Spec
+from shapley_core.analysis.study.study import Study
 from shapley_core.paths import APP
 from shapley_core.survey import read_survey
 from shapley_core.ui.screens.data import distribution, notes
+from shapley_core.ui.widgets.text import plain
 
 FEELINGS = ["Glum", "Meh", "Chuffed"]
 MOOD = [f"Mood [{when}]" for when in ("Morning", "Noon", "Night")]
@@ -169,6 +171,36 @@ def test_a_long_questionnaire_is_paged_and_searched():
     assert len(visitor.entries) == 45
     visitor.set("text_input", "Find a question", "QUESTION own")
     assert [lines[0] for lines in visitor.entries] == [names[44]]
+
+
+def test_a_top_box_beyond_the_scale_is_refused_in_place(visitor):
+    visitor.edit(RATED[0])
+    visitor.set("number_input", "Top box", 9)
+    assert "1 to 5" in visitor.app.error[0].value
+    assert visitor.work.spec.recodes == {}
+    assert visitor.widget("number_input", "Top box").value is None
+
+
+def test_a_battery_of_unknown_words_is_asked_about_first_and_settled_in_one_click():
+    words = np.array(["Glum", "Iffy", "Meh", "Perky", "Chuffed"])
+    rng = np.random.default_rng(0)
+    felt = rng.normal(size=(400, 1)) + rng.normal(scale=0.5, size=(400, 3))
+    points = np.digitize(felt, [-1.2, -0.4, 0.4, 1.2])
+    visitor = Visitor()
+    visitor.upload(pd.DataFrame(words[points], columns=MOOD))
+    visitor.click(plain(" < ".join(words)))
+    for name, expected in zip(MOOD, points.T + 1, strict=True):
+        assert visitor.prepared[name].scores().tolist() == expected.tolist()
+    assert visitor.entries[0][2] == "Scored 1 “Glum” to 5 “Chuffed”"
+    assert not [found for found in visitor.app.markdown if "quick question" in found.value]
+
+
+def test_an_average_of_different_scales_is_questioned_where_it_was_made():
+    visitor = Visitor()
+    visitor.upload(pd.DataFrame({"Staff": np.arange(55) % 5 + 1, "Overall": np.arange(55) % 11}))
+    visitor.work.change(study=Study(analyses=(Spec(averages={"Both": ("Staff", "Overall")}),)))
+    visitor.open("Grids and averages")
+    assert [found for found in visitor.app.markdown if "1 quick question on your" in found.value]
 
 
 def test_notes_that_say_the_same_are_summed():

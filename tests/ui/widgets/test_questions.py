@@ -8,8 +8,10 @@ def asking():
     import streamlit as st
 
     from shapley_core import read_survey
+    from shapley_core.analysis.study.study import Study
     from shapley_core.common.questions import Option, Question
     from shapley_core.ui.session import state
+    from shapley_core.ui.session.source import Source
     from shapley_core.ui.widgets import questions
 
     def about(name):
@@ -20,7 +22,8 @@ def asking():
         return Question("code", (name,), "Is 6 an answer?", options, "", (("<img src=x>", 1200),))
 
     if state.survey() is None:
-        state.set_survey(read_survey(pd.DataFrame({"a": [1, 2, 6], "b": [2, 6, 1]})))
+        survey = read_survey(pd.DataFrame({"a": [1, 2, 6], "b": [2, 6, 1]}))
+        state.set_source(Source(survey), Study())
     if still_open := [about(name) for name in "ab" if name not in state.spec().recodes]:
         questions.show(still_open)
     st.text({name: recode.missing for name, recode in state.spec().recodes.items()})
@@ -42,5 +45,5 @@ def test_each_question_takes_one_click():
 
 def test_all_proposals_take_one_click():
     app = AppTest.from_function(asking, default_timeout=60).run()
-    click(app, "Accept all 2 proposals")
+    click(app, "Accept the proposals")
     assert app.text[0].value == "{'a': (6.0,), 'b': (6.0,)}"

@@ -36,10 +36,13 @@ def listed(spec: Spec) -> Iterator[tuple[str, dict[str, Any]]]:
 
 
 def _scoring(recode: Recode) -> str:
+    missing = (*(recode.missing or ()), *recode.also_missing)
     parts = [
         recode.order and "put in order",
-        recode.missing and f"{_answers(recode.missing)} missing",
-        recode.missing == () and not recode.order and "no answer missing",
+        missing and f"{_answers(missing)} missing",
+        recode.missing == () and not (missing or recode.order) and "no answer missing",
+        recode.confirmed and "scoring confirmed",
+        recode.stretch_to and f"put on a scale of {' to '.join(map(written, recode.stretch_to))}",
         recode.reverse and "reversed",
         recode.at_least is not None and f"top box from {written(recode.at_least)}",
         recode.at_most is not None and f"bottom box to {written(recode.at_most)}",

@@ -11,7 +11,7 @@ import streamlit as st
 from shapley_core.common.words import distinct_names, folded
 from shapley_core.survey import Answer, Column, Recode
 from shapley_core.survey.cells import written
-from shapley_core.ui.screens.data import distribution, entries
+from shapley_core.ui.screens.data import distribution, entries, notes
 from shapley_core.ui.screens.data.edits import (
     MOST_OPTIONS,
     answer_title,
@@ -25,8 +25,10 @@ from shapley_core.ui.widgets import groups, spec_inputs
 from shapley_core.ui.widgets.checked import everyone
 from shapley_core.ui.widgets.picker import ANSWERS
 from shapley_core.ui.widgets.spec_inputs import bound, showing
+from shapley_core.ui.widgets.text import plain
 
 _MOST_ITEMS = 60
+_MOST_NOTES = 10
 _GROUPING = {
     "category": "Merge, rename or hide its groups",
     "binary": "Rename its groups",
@@ -55,6 +57,8 @@ def show(entry: Entry) -> None:
         before = state.need_survey().prepare(unboxed)
         boxed = [survey[name] for name in names] if unboxed.recodes != spec.recodes else []
         distribution.show([before[name] for name in names], boxed)
+        if done := notes.of_columns([survey[name] for name in names]):
+            st.caption(plain(" ".join(f"{line.rstrip('.')}." for line in done[:_MOST_NOTES])))
         if names[1:]:
             with st.expander("Item by item", type="compact"):
                 _items([survey[name] for name in names])
@@ -191,6 +195,7 @@ def _missing(columns: list[Column], answers: dict[str, Answer]) -> None:
             own = {_identity(a.value): a.value for a in column.answers() if a.missing}
             return {
                 "missing": tuple(v for key, v in (own | added).items() if key not in freed),
+                "also_missing": (),
                 "order": tuple(value for value in old.order if _identity(value) not in added),
             }
 
@@ -214,7 +219,8 @@ def _order(columns: list[Column], answers: dict[str, Answer], now: list[str]) ->
         order = tuple(answers[title].value for title in chosen)
         left_out = tuple(answer.value for title, answer in answers.items() if title not in chosen)
         missing = tuple(value for value in left_out if written(value))
-        _recode(columns, lambda *_: {"order": order, "missing": missing, "reverse": False})
+        fields = {"order": order, "missing": missing, "also_missing": (), "reverse": False}
+        _recode(columns, lambda *_: fields)
 
     chosen = st.multiselect(
         "To score them, pick from lowest to highest",

@@ -44,13 +44,13 @@ def entries_of(survey: Survey) -> list[Entry]:
 
 
 def _rank(columns: Sequence[Column]) -> int:
-    kinds = {column.kind for column in columns}
-    if sum(column.kind == "scale" for column in columns) >= len(columns) / 2:
-        return 0
-    is_constant = (
-        columns[0].cells.codes is not None and np.count_nonzero(columns[0].cells.counts) < 2
-    )
-    return 2 if kinds <= SET_ASIDE.keys() or (is_constant and "binary" not in kinds) else 1
+    first = columns[0]
+    is_constant = first.kind != "binary" and np.count_nonzero(first.cells.counts) < 2
+    if first.kind in SET_ASIDE or (is_constant and not columns[1:]):
+        return 2
+    # A battery of unknown words counts too: it has a rival reading as a scale.
+    rated = (c.kind == "scale" or bool(columns[1:] and c.scoring.rivals) for c in columns)
+    return 0 if sum(rated) >= len(columns) / 2 else 1
 
 
 def matches(entry: Entry, survey: Survey, sought: str) -> bool:

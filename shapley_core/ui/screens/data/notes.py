@@ -1,12 +1,12 @@
 """What was done to the file and its answers, summed up."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from html import escape
 
 import streamlit as st
 
-from shapley_core.common.notes import Note
+from shapley_core.common.notes import Note, NoteKind
 from shapley_core.common.words import counted
 from shapley_core.survey import Column, Survey
 from shapley_core.ui.session import state
@@ -44,10 +44,10 @@ def gathered(columns: Iterable[Column]) -> list[Note]:
     ]
 
 
-def of_columns(columns: Sequence[Column]) -> list[str]:
-    """A line for each thing that was done to a question or a battery."""
+def of_columns(columns: Sequence[Column], but: Collection[NoteKind] = ()) -> list[str]:
+    """A line for each thing that was done to a question or a battery, but for these kinds."""
     lines = []
-    for note in gathered(columns):
+    for note in (note for note in gathered(columns) if note.kind not in but):
         said, items = str(note), len(note.columns)
         some = f" ({counted(items, 'item')})" if items < len(columns) and not note.count else ""
         lines.append(said[:1].upper() + said[1:] + some)

@@ -8,6 +8,8 @@ import streamlit as st
 from shapley_core.analysis.questions import open_questions
 from shapley_core.common.words import counted
 from shapley_core.survey import Survey
+from shapley_core.survey.prepare.recodes import ORDERED
+from shapley_core.survey.scoring.labelled import BY_WORDING, IN_FILE_ORDER
 from shapley_core.ui.screens.data import distribution, editor, entries, notes
 from shapley_core.ui.screens.data.edits import as_stacked
 from shapley_core.ui.screens.data.entries import Entry
@@ -19,6 +21,8 @@ PAGE = 20
 _SEARCH_FROM = 10
 _LONGEST_WORDING = 220
 _LONGEST_NAME = 24
+_SAID = (BY_WORDING, IN_FILE_ORDER, ORDERED)
+"""Notes that only repeat the ends of the scale, which an entry gives anyway."""
 
 
 @dataclass
@@ -105,9 +109,9 @@ def _described(entry: Entry, survey: Survey) -> str:
     items = ""
     if columns[1:]:
         code = ""
-        labels = " · ".join(column.short_label[:200] for column in columns[:12])
+        labels = " · ".join(column.short_label[:200] for column in columns[:60])
         items = f'<p class="items">{counted(len(columns), "item")}: {escape(labels)}</p>'
-    done = "".join(f"<p>{escape(line)}</p>" for line in notes.of_columns(columns)[:3])
+    done = "".join(f"<p>{escape(line)}</p>" for line in notes.of_columns(columns, _SAID)[:3])
     return (
         '<div class="entry"><div>'
         f'<p class="wording">{escape(wording)} <span>{escape(code)}</span></p>'
