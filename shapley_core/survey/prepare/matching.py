@@ -1,7 +1,9 @@
 """Finds the columns of one survey in another, such as a later wave, and says what changed."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Literal
 
 import numpy as np
@@ -12,6 +14,7 @@ from shapley_core.survey import language
 from shapley_core.survey.batteries import parts_of
 from shapley_core.survey.cells import written
 from shapley_core.survey.column import Column
+from shapley_core.survey.language.topics import entries, languages
 from shapley_core.survey.scoring.scores import Kind
 from shapley_core.survey.survey import Survey
 
@@ -226,8 +229,23 @@ def _content(wording: str) -> frozenset[str]:
     return frozenset(word[:6].removesuffix("s") for word in telling or words)
 
 
+def _short_words(wording: str) -> set[str]:
+    """Words such as "app", "bar" and "TV", which `_content` passes over with "the" and "of"."""
+    words = re.findall(r"[^\W\d_]+", wording)
+    short = {bare(word) for word in words if len(word) == 3 or (len(word) == 2 and word.isupper())}
+    return short - _fillers()
+
+
+@cache
+def _fillers() -> set[str]:
+    return {word for data in languages().values() for word in entries(data.get("fillers", ""))}
+
+
 def _alike(old: str, new: str) -> bool:
     """Whether one wording could be an edit of the other, in its item as well as overall."""
+    short, other = _short_words(old), _short_words(new)
+    if short - other and other - short:  # "Rate our app" is no edit of "Rate our ATM".
+        return False
     for a, b in ((old, new), (parts_of(old)[-1], parts_of(new)[-1])):
         ours, theirs = _content(a), _content(b)
         shared = len(ours & theirs)

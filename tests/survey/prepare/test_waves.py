@@ -210,3 +210,11 @@ def test_another_scale_is_still_reported(points):
     waves = [from_columns(q=[*answers] * 40) for answers in (CODES, points)]
     for old, new in (waves, waves[::-1]):
         assert [match.status for match in match_columns(outline(old, ["q"]), new)] == ["rescaled"]
+
+
+def test_a_short_word_can_make_another_question(tmp_path):
+    first = worded(tmp_path, Q1="How do you rate our ATM?", Q2="How do you rate the bar?")
+    second = worded(tmp_path, Q7="How do you rate our app?", Q2="How do you rate the gym?")
+    assert [match.found for match in match_columns(outline(first, first.names), second)] == [
+        None
+    ] * 2

@@ -120,6 +120,7 @@ def _questions(survey: Survey, stack: Stack) -> None:
         hide_index=True,
         height=_TABLE_HEIGHT if len(names) > 6 else "content",
         placeholder="",
+        column_config={"Answers": st.column_config.TextColumn(width=100)},
     )
     known = opened.question is not None and opened.question < len(names)
     question = names[opened.question or 0] if known else None

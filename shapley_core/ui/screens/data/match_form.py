@@ -21,9 +21,12 @@ def show(
     survey: Survey,
     study: Study,
     chosen: dict[str, str | None],
-    key: str,
+    unmatched: str,
 ) -> None:
-    """Writes the user's choices to `chosen`. A column that one of `wanted` has is not offered."""
+    """Writes the user's choices to `chosen`. A column that one of `wanted` has is not offered.
+
+    `unmatched` says what becomes of a column with no partner.
+    """
     roles = {change.name: roles_of(study.analyses, change.name) for change in changes}
     ranked = sorted(changes, key=lambda change: (not roles[change.name], change.found is not None))
     now = settled(changes, chosen)
@@ -37,10 +40,12 @@ def show(
             [name for name in survey.names if name not in taken or name == now[change.name]],
             index=None,
             format_func=partial(column_title, survey),
-            placeholder="Leave it out",
+            placeholder=unmatched,
             label_visibility="collapsed",
             **bound(
-                f"{key}-{change.name}", now[change.name], partial(chosen.__setitem__, change.name)
+                f"{unmatched}-{change.name}",
+                now[change.name],
+                partial(chosen.__setitem__, change.name),
             ),
         )
     if len(ranked) > _MOST_LISTED:

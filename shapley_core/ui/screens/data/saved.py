@@ -76,7 +76,9 @@ def _ask(saved: Saved, fitting: Fitting, matches: dict[str, str | None]) -> bool
         for note in fitting.notes:
             st.write(plain(note))
         survey = state.need_survey()
-        match_form.show(fitting.changes, saved.columns, survey, saved.study, matches, "match")
+        match_form.show(
+            fitting.changes, saved.columns, survey, saved.study, matches, "Leave it out"
+        )
         with st.container(horizontal=True):
             run = st.button("Run the analysis", type="primary")
             st.button("Cancel", on_click=state.drop_draft, args=(Loading,))

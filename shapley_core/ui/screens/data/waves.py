@@ -68,7 +68,7 @@ def _offer(survey: Survey, later: Survey, matches: dict[str, str | None]) -> Non
         f"{len(names) - len(changed):,} of {counted(len(names), 'column')} are unchanged.",
         width="stretch",
     )
-    match_form.show(changed, names, later, state.study(), matches, "wave-match")
+    match_form.show(changed, names, later, state.study(), matches, "Not in this wave")
     both = state.memo(
         "wave-added",
         (later, dict(matches)),
