@@ -24,6 +24,7 @@ _RUNTIME_PARTS = (
     "_session_mgr._session_storage._cache.expire",
     "_session_mgr._session_storage._cache.pop",
     "_get_async_objs",
+    "is_active_session",
     "uploaded_file_mgr.remove_file",
 )
 _SESSION_PARTS = ("shutdown", "session_state", "_fragment_storage")
@@ -58,6 +59,10 @@ def session_id() -> str | None:
     """The session whose script is running."""
     context = get_script_run_ctx()
     return context.session_id if context else None
+
+
+def is_connected(session: str | None) -> bool:
+    return session is not None and runtime.get_instance().is_active_session(session)
 
 
 def release_upload(file_id: str) -> None:

@@ -10,12 +10,13 @@ function store(record) {
   }
 }
 
-// "Duplicate tab" copies the storage of a page that is still open, and that work is not ours.
+// `left` says that the page which wrote this has gone. "Duplicate tab" copies the storage of one
+// that has not. A browser may lose the last write, so without it the server looks for that page.
 function inherited() {
   try {
     const record = JSON.parse(sessionStorage.getItem(KEY));
     const reloaded = document.wasDiscarded || performance.getEntriesByType("navigation")[0]?.type === "reload";
-    return record && (record.left || reloaded) ? record : null;
+    return record && { ...record, left: Boolean(record.left || reloaded) };
   } catch {
     return null;
   }
@@ -23,7 +24,7 @@ function inherited() {
 
 function start() {
   const tab = { record: inherited() };
-  const mark = (left) => () => tab.record && store({ ...tab.record, left });
+  const mark = (left) => () => tab.isOwn && store({ ...tab.record, left });
   addEventListener("pagehide", mark(true));
   addEventListener("pageshow", mark(false));
   return tab;
@@ -34,7 +35,8 @@ export default function ({ data, setStateValue }) {
   const { record } = tab;
   const claiming = Boolean(record) && ![data.token, data.answered].includes(record.token);
   document.documentElement.toggleAttribute("data-resuming", claiming && record.holdsSurvey);
-  if (claiming) return void setStateValue("claim", { token: record.token, holdsSurvey: record.holdsSurvey });
+  if (claiming) return void setStateValue("claim", record);
   tab.record = { token: data.token, holdsSurvey: data.holdsSurvey };
+  tab.isOwn = true;
   store(tab.record);
 }

@@ -47,8 +47,11 @@ def resume() -> None:
     claim = st.session_state.get(_KEY, {}).get("claim") or {}
     token = str(claim.get("token", ""))
     if token and token != st.session_state.get("tab-claimed"):
-        if not _take_over(token):
+        earlier = _tabs.get(token)
+        if earlier is None or earlier.user != st.user.to_dict():
             state.draft(Lost).survey = bool(claim.get("holdsSurvey"))
+        elif claim.get("left") or not streamlit_internals.is_connected(earlier.session):
+            _take_over(earlier)
         st.session_state["tab-claimed"] = token
     st.components.v2.component("tab", js=_SCRIPT)(
         key=_KEY,
@@ -62,16 +65,12 @@ def resume() -> None:
     )
 
 
-def _take_over(token: str) -> bool:
-    tab = _tabs.get(token)
-    if tab is None or tab.user != st.user.to_dict():
-        return False
+def _take_over(tab: _Tab) -> None:
     st.session_state["tab"] = tab
     state.go_on_with(tab.work)
     before, tab.session = tab.session, streamlit_internals.session_id()
     if before and before != tab.session:
         streamlit_internals.end_if_disconnected(before)
-    return True
 
 
 def close_survey() -> None:
