@@ -112,7 +112,7 @@ class _Questionnaire:
                 yield _Outcome(column.name, claim, (column.name,))
 
     def _stands_out(self, outcome: _Outcome, drivers: list[str]) -> bool:
-        """With no telling words, it must be the one yes/no or longer scale beside the one battery."""
+        """With no telling words, it is the one yes/no or longer scale beside one battery."""
         if outcome.claim > ALONE or self.spec.stack:
             return True
         places = [self.survey.names.index(name) for name in (outcome.name, drivers[0], drivers[-1])]
