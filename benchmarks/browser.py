@@ -33,7 +33,7 @@ SCREENS = {
     "Compare": ".st-key-segments",
     "Export": ".st-key-slide-ranking",
     "Worked example": ".st-key-r2-A",
-    "Data": '[data-testid="stDataFrame"]',
+    "Data": ".st-key-data-tab",
     "Drivers": ".st-key-exhibit-table",
 }
 

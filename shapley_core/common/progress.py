@@ -26,6 +26,11 @@ def report(fraction: float) -> None:
         watcher(fraction)
 
 
+def checkpoint() -> None:
+    """Give the watcher a chance to stop work whose length is not known."""
+    report(0.0)
+
+
 @contextmanager
 def part(start: float, stop: float) -> Iterator[None]:
     """Count the progress made inside as this stretch of the whole."""

@@ -143,7 +143,7 @@ class EM(Refitted):
             given = self._arguments(self._rows, weights[self._gaps], self.moments)
             if _converge(*given, sums, start, 0.0, 20):
                 break
-            progress.report(0.0)
+            progress.checkpoint()
         self.covariance = moments.covariance(self.moments)
 
     def _arguments(self, rows: Floats, weights: Floats, current: Floats) -> _Arguments:
@@ -178,6 +178,7 @@ class EM(Refitted):
         whole = np.delete(np.arange(len(self.weights)), self._gaps)
         copies = [self.columns[:, whole]]
         for _ in range(count):
+            progress.checkpoint()
             noise = np.zeros_like(self._rows)
             noise[:, 1:] = rng.standard_normal((len(noise), len(root))) @ root.T
             moved = np.where(self._blank, 0.0, self._rows - noise)

@@ -14,6 +14,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from shapley_core.common import progress
 from shapley_core.engine.kernels import Flags, Floats, Ints, add_scaled, eliminate, kernel, step
 from shapley_core.engine.kernels import unsigned as u
 
@@ -217,6 +218,7 @@ class Logit:
         self, subsets: Flags, credit: Floats | None = None, tolerance: float = TOLERANCE
     ) -> Fits:
         """Fit each subset of columns until a further step would gain under `tolerance` of R²."""
+        progress.checkpoint()
         credit = np.empty((len(subsets), 0)) if credit is None else np.ascontiguousarray(credit)
         size, rows = self.cuts + len(self.x), len(self.weights)
         fits, found = np.empty(len(subsets)), np.zeros((len(subsets), size))
@@ -242,6 +244,7 @@ class Logit:
 
     def derivatives(self, parameters: Floats) -> tuple[Floats, Floats]:
         """The full model's gradient, and minus its Hessian."""
+        progress.checkpoint()
         size, rows = len(parameters), len(self.weights)
         gradient, hessian = np.empty(size), np.zeros((size, size))
         _evaluate(

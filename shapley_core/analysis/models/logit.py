@@ -48,8 +48,11 @@ class SolvedLogit:
         else:
             # Fewer completions leave more chance in the rows. The linear game on them has the same
             # chance in it, so guiding by the EM fit's values, which have none, takes it out again.
-            guide = self._straight(sample if copies < IMPUTATIONS else self._still).solution
-            values = self._game.sample(self._still.matrix, guide, sample.seed, effort)
+            with progress.part(0.0, 0.05):
+                guide = self._straight(sample if copies < IMPUTATIONS else self._still).solution
+                matrix = self._still.matrix
+            with progress.part(0.05, 1.0):
+                values = self._game.sample(matrix, guide, sample.seed, effort)
         self.solution, self.r2_controls = values.solution, values.start
         self._credited = cache(values.credited)
 
