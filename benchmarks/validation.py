@@ -10,6 +10,8 @@ from benchmarks import synthetic
 from benchmarks.synthetic import names
 from shapley_core.engine import linear, sampling, tree
 from shapley_core.engine.game import Game
+from shapley_core.engine.logit import Logit
+from shapley_core.engine.logit_shapley import LogitGame
 
 POPULATION = 300_000
 
@@ -46,6 +48,16 @@ def many_yes_no(rng, rows):
     return table.assign(y=(table["y"] > 0.4).astype(float))
 
 
+def wide(rng, rows):
+    return synthetic.linear(rng, rows, 0.3 * 0.93 ** np.arange(160), noise=2.0)
+
+
+def sampled_yes_no(rng, rows):
+    """With blanks, and too many drivers for a group's shares to be exact."""
+    table = synthetic.linear(rng, rows, np.linspace(0.35, 0.0, 15), noise=1.4)
+    return synthetic.blanked(rng, table.assign(y=(table["y"] > 0.4).astype(float)), 0.05)
+
+
 def with_noise(make):
     """Adds four drivers that have nothing to do with the outcome, the last a rare tick."""
 
@@ -75,6 +87,7 @@ DESIGNS = {
     "EM, 600 people, 15% blanks": (synthetic.linear, 600, 0.15, {}),
     "Themes, 600 people": (synthetic.linear, 600, 0, {"themes": THEMES}),
     "24 drivers, 600 people": (many, 600, 0, {}),
+    "160 drivers, 3,000 people": (wide, 3000, 0, {}),
     "Logistic, 600 people": (yes_no, 600, 0, {}),
     "Logistic, 600 people, one in ten yes": (rare_yes, 600, 0, {}),
     "Logistic and EM, 600 people, 15% blanks": (yes_no, 600, 0.15, {}),
@@ -135,6 +148,27 @@ def bound(kind, runs, drivers=22, themes=None):
     return np.mean(held), worst
 
 
+def logit_bound(kind, runs, drivers=11, rows=600):
+    """As `bound`, for McFadden's R²."""
+    game, held, worst = Game.plain([1] * drivers), [], 0.0
+    for run in range(runs):
+        rng = np.random.default_rng([4, run])
+        *x, y = synthetic.ratings(rng, rows, drivers).to_numpy().T
+        x, cuts = np.array(x), {"ordinal": [4, 6, 7, 9], "rare yes": [10]}.get(kind, [7])
+        if kind == "ticks":
+            x = (x >= rng.integers(6, 11, (drivers, 1))) * 1.0
+        x, level = (x - x.mean(axis=1)[:, None]) / x.std(axis=1)[:, None], np.digitize(y, cuts)
+        logit, matrix = LogitGame(Logit(x, level, np.ones(rows)), game, 0), np.corrcoef(x, level)
+        sampled = logit.sample(matrix, linear.solve(matrix, game, run), run, "full").solution
+        shares = sampling.proportions(
+            np.array([sampled.importance, logit.exact().solution.importance])
+        )
+        error = 100 * np.abs(shares[0] - shares[1]).max()
+        held.append(error <= sampled.error)
+        worst = max(worst, error)
+    return np.mean(held), worst
+
+
 def _grouped(make, sizes):
     def made(rng):
         table = make(rng, sum(sizes))
@@ -159,6 +193,10 @@ ALIKE = {
     ),
     "Stacked, by brand": (_brands, {"respondent": "person"}),
     "Logistic, 100, 200 and 900": (_grouped(yes_no, [100, 200, 900]), {}),
+    "Logistic, 15 drivers, blanks, 200, 300 and 700": (
+        _grouped(sampled_yes_no, [200, 300, 700]),
+        {},
+    ),
     "Four waves of 300": (_grouped(synthetic.linear, [300] * 4), {"waves": True}),
 }
 
@@ -191,14 +229,14 @@ def power(runs):
 def show_coverage():
     print("Coverage of 95% intervals: runs, mean, and lowest to highest driver")
     for name, design in DESIGNS.items():
-        runs = 100 if "drivers" in name else 400
+        runs = 20 if design[0] is wide else 100 if "drivers" in name else 400
         held = coverage(*design, runs)
         print(f"| {name} | {runs} | {held.mean():.1%} | {held.min():.0%} to {held.max():.0%} |")
 
 
 def show_noise():
     print("Noise marked as real: runs of four drivers, the rate, and the median interval")
-    for name in [list(DESIGNS)[i] for i in (0, 1, 3, 4, 5, 8)]:
+    for name in [list(DESIGNS)[i] for i in (0, 1, 3, 4, 5, 9)]:
         make, rows, blanks, options = DESIGNS[name]
         runs = 100 if make is yes_no else 200
         rate, low, high = noise(make, rows, blanks, options, runs)
@@ -214,6 +252,13 @@ def show_bound():
             print(f"| {kind}{label} | {runs} | {held:.0%} | {worst:.3f} |")
 
 
+def show_logit_bound():
+    print("The same for McFadden's R²")
+    for kind in ("ratings", "ticks", "rare yes", "ordinal"):
+        held, worst = logit_bound(kind, 40)
+        print(f"| {kind} | 40 | {held:.0%} | {worst:.3f} |")
+
+
 def show_groups():
     print("Identical groups with any significant difference, in 300 runs")
     for name, (make, options) in ALIKE.items():
@@ -225,6 +270,7 @@ PARTS = {
     "coverage": show_coverage,
     "noise": show_noise,
     "bound": show_bound,
+    "logit_bound": show_logit_bound,
     "groups": show_groups,
 }
 
