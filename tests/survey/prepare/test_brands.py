@@ -232,3 +232,9 @@ def test_brand_is_held_constant_unless_the_user_says_otherwise():
         table[f"Liking - {brand}"] = 2 * place - sleepy + rng.normal(size=N)
     assert analysed(table).table.loc["sleepy", "direction"] == -1
     assert analysed(table, controls=[]).table.loc["sleepy", "direction"] == 1
+
+
+def test_a_brand_with_few_of_the_attributes_is_asked_about():
+    table = tracker()[0].drop(columns=[f"{trait} - Pepsi" for trait in TRAITS[1:]])
+    with pytest.raises(sc.OpenQuestion, match="Pepsi has no answers"):
+        analysed(table)

@@ -170,7 +170,11 @@ def _with_the_attributes_brands(survey: Survey, found: Candidate) -> Candidate:
     places = {name: place for place, name in enumerate(survey.names)}
     first = {b: places[cell.column] for name in reversed(names) for b, cell in rows[name].items()}
     taken = {n for one in attributes for n in matched(found.brands, list(one.columns)).values()}
-    more = [name for name in _usual_names(attributes, ()) if name not in taken]
+    # A name beside all the brands is one more, if a second list has it. Its gaps are asked about.
+    uses = Counter(key(name) for one in found.lists for name in one.columns)
+    full = [lists[name] for name in names if len(rows[name]) == len(first)]
+    beside = {key(name) for one in full for name in one.columns if uses[key(name)] > 1}
+    more = [name for name in _usual_names(attributes, beside) if name not in taken]
     brands = [*sorted(first, key=first.__getitem__), *more]
     return Candidate(brands, found.lists) if len(brands) > 1 else found
 
