@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from datetime import date
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,7 +33,7 @@ def inside(column: Column, wanted: Range) -> Mask:
         raise ChoiceError(
             f"“{column.name}” does not hold {held}, so it cannot be limited to {in_words(wanted)}."
         )
-    values = days_of(column) if wanted.of_dates else column.scores()
+    values: NDArray[Any] = days_of(column) if wanted.of_dates else column.scores()
     low, high = (np.array(end, values.dtype) for end in (wanted.low, wanted.high))
     return np.asarray(~(np.isnan(values) | (values < low) | (values > high)))  # None became NaN
 

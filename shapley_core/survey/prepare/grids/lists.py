@@ -55,7 +55,8 @@ def _gathered(entries: Iterable[tuple[Frame, str, str]]) -> list[NameList]:
 
 def by_parts(headings: Iterable[Heading]) -> list[NameList]:
     """From wordings in parts, such as "Q5. [fun] Coke", and tick lists of nothing but names."""
-    entries, doubles = [], []
+    entries: list[tuple[Frame, str, str]] = []
+    doubles = []
     for heading in headings:
         wording = wording_of(heading)
         parts = parts_of(wording)
