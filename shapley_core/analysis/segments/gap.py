@@ -23,7 +23,7 @@ from shapley_core.analysis.segments.means import ratio
 from shapley_core.analysis.segments.standings import Standings
 from shapley_core.analysis.uncertainty import LEVEL, false_discovery, interval
 from shapley_core.engine import pool, regression
-from shapley_core.engine.kernels import Flags, Floats, Ints, given
+from shapley_core.engine.kernels import Flags, Floats, Ints
 from shapley_core.engine.moments import Draws
 from shapley_core.errors import DataError
 
@@ -78,7 +78,7 @@ class PooledModel:
 
         def solved(covariances: Floats) -> Floats:
             """What never varies within a group, as Brand among brands, has no coefficient."""
-            within = given(covariances, len(indicators))
+            within = _within_groups(covariances, len(indicators))
             varies = np.diagonal(within, axis1=1, axis2=2)[:, :-1] > 1e-9
             return np.asarray(regression.coefficients(within) * varies)
 
@@ -101,6 +101,14 @@ class PooledModel:
         totals = units @ np.hstack([np.nan_to_num(values), ~np.isnan(values)])
         found = ratio(*np.hsplit(np.vstack([totals.sum(axis=0), counts @ totals]), 2))
         return np.where(np.isnan(found), found[0], found)
+
+
+def _within_groups(covariances: Floats, count: int) -> Floats:
+    """Given the first `count` columns, in one solve. The ridge serves a resample with no rows in
+    some group."""
+    groups, links = covariances[:, :count, :count], covariances[:, :count, count:]
+    explained = links.swapaxes(1, 2) @ np.linalg.solve(groups + 1e-13 * np.eye(count), links)
+    return np.asarray(covariances[:, count:, count:] - explained)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import numpy as np
 from shapley_core.analysis.base import Base
 from shapley_core.analysis.fit import Fit
 from shapley_core.analysis.roles import mentions
-from shapley_core.analysis.segments.grouping import MAX_GROUPS, Grouping
+from shapley_core.analysis.segments.grouping import Grouping
 from shapley_core.analysis.segments.means import Difference, drift_weights
 from shapley_core.analysis.segments.standings import THE_REST, Figures, references
 from shapley_core.analysis.uncertainty import false_discovery
@@ -16,6 +16,7 @@ from shapley_core.common import progress
 from shapley_core.common.notes import Note, NoteKind
 from shapley_core.engine.kernels import Flags, Floats
 from shapley_core.errors import DataError
+from shapley_core.survey.prepare.preparation import MAX_GROUPS
 
 RESAMPLES = 200
 """The tests need only a mean and a variance, which settle sooner than an interval's ends."""

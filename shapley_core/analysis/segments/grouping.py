@@ -55,7 +55,7 @@ class Grouping:
     @property
     def blank(self) -> Flags:
         """Like `people`: where there is no figure to show."""
-        return self.withheld | (self.people == 0)
+        return np.asarray(self.withheld | (self.people == 0))
 
     def is_secret(self, groups: Flags) -> Flags:
         """Per question: whether these groups have no joint figure to show, or one that would give

@@ -60,7 +60,7 @@ class Outcomes:
             )
         if not ends and not spec.other_outcomes:
             raise ChoiceError("Choose another outcome to set beside the main one.")
-        jobs = [(name, None) for name in spec.other_outcomes]
+        jobs: list[tuple[str, Cut | None]] = [(name, None) for name in spec.other_outcomes]
         jobs += [(main.roles.outcome.name, cut) for cut in ends.values()]
         results = [_result(main, *job) for job in progress.stages(jobs)]
         names = [one.roles.outcome.label for one in results[: len(spec.other_outcomes)]]
@@ -104,7 +104,7 @@ class Outcomes:
             "p_value": p_value,
             "significant": p_value < LEVEL,
         }
-        levels = [self.names, self.main.table.index]
+        levels = [self.names, list(self.main.table.index)]
         return pd.DataFrame(
             columns, pd.MultiIndex.from_product(levels, names=["outcome", "driver"])
         )

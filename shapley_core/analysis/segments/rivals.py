@@ -1,6 +1,6 @@
 """The focus against its benchmark: on each driver, and on the level."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, fields
 from functools import cached_property
 
 import numpy as np
@@ -15,6 +15,27 @@ from shapley_core.analysis.segments.standings import THE_REST
 from shapley_core.analysis.spec import MIN_TO_SHOW, Segments
 from shapley_core.analysis.spec.advice import BEST, REST, TOP
 from shapley_core.engine.kernels import Flags, Floats, Ints
+
+
+@dataclass(frozen=True)
+class Lead:
+    """The focus against its benchmark on one driver. Scores run from 0 to 100."""
+
+    driver: int
+    label: str
+    share: float
+    focus: float
+    lead: float
+    """Below zero for a lag; NaN where the benchmark has no score."""
+    rival: str
+    """Empty where the benchmark is the rest."""
+    p_value: float
+    significant: bool
+    low_base: bool
+
+    @property
+    def benchmark(self) -> float:
+        return self.focus - self.lead
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,23 +90,30 @@ class Rivalry:
         return int(self._against(aim * standings.level.value, standings.low_base[None])[0])
 
     @cached_property
-    def table(self) -> pd.DataFrame:
-        """By driver, most important first: the scores from 0 to 100, and the focus's lead."""
+    def leads(self) -> list[Lead]:
+        """For the drivers that the focus has a score on, most important first."""
         overall, standings = self.comparison.overall, self.comparison.standings
         scores, low = standings.scores, standings.low_bases
-        against = self._against(scores.value, low)
-        at = np.arange(len(against)), np.where(against == THE_REST, self.focus, against)
-        lead = np.where(against == THE_REST, 1, -1) * scores.difference[at]
-        own = scores.value[:, self.focus]
-        columns = {
-            "label": overall.table["label"],
-            "share": overall.table["share"],
-            "focus": own,
-            "benchmark": own - lead,
-            "rival": [self.comparison.grouping.labels[g] if g >= 0 else "" for g in against],
-            "lead": lead,
-            "p_value": scores.p_value[at],
-            "significant": scores.significant[at],
-            "low_base": ~standings.sound(scores, low)[at],
-        }
-        return pd.DataFrame(columns).sort_values("share", ascending=False, kind="stable")
+        sound, shares, found = standings.sound(scores, low), overall.fit.shares, []
+        for driver, rival in enumerate(self._against(scores.value, low).tolist()):
+            at = driver, self.focus if rival == THE_REST else rival
+            lead = Lead(
+                driver,
+                overall.roles.drivers[driver].label,
+                float(shares[driver]),
+                float(scores.value[driver, self.focus]),
+                float(scores.difference[at] if rival == THE_REST else -scores.difference[at]),
+                "" if rival == THE_REST else self.comparison.grouping.labels[rival],
+                float(scores.p_value[at]),
+                bool(scores.significant[at]),
+                not sound[at],
+            )
+            found += [] if np.isnan(lead.focus) else [lead]
+        return sorted(found, key=lambda lead: -lead.share)
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """The leads, by driver."""
+        rows = [asdict(lead) | {"benchmark": lead.benchmark} for lead in self.leads]
+        table = pd.DataFrame(rows, columns=[*(one.name for one in fields(Lead)), "benchmark"])
+        return table.set_index(self.comparison.overall.table.index[list(table.pop("driver"))])

@@ -158,7 +158,10 @@ class Standings:
         own pull on it, so that the rows' mean is the score and their spread is its error."""
         items, group = self.score_means, self.grouping.codes
         total = np.bincount(group % items.mean.shape[1], self.topline.weights, items.mean.shape[1])
-        stretch, centre = np.nan_to_num(ratio(total, items.weight)), np.nan_to_num(items.mean)
+        stretch, centre = (
+            np.nan_to_num(ratio(total.astype(float), items.weight)),
+            np.nan_to_num(items.mean),
+        )
         rows = [
             centre[d, group] + np.nan_to_num(values - centre[d, group]) * stretch[d, group]
             for d, values in enumerate(self._performances())

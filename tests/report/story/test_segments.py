@@ -233,6 +233,14 @@ def test_a_focus_that_is_in_only_one_wave_keeps_its_rivals_and_the_markets_trend
     assert made(found, "rivals").focus == "C"
 
 
+def test_levels_are_ranked_unless_the_user_has_ordered_the_groups():
+    table = survey(North=100, South=100, West=100)
+    table["y"] += np.repeat([0, 4, 2], 100)
+    for groups, order in (({}, "SWN"), ({"team": {"order": ["West", "North"]}}, "WNS")):
+        bars = made(compare(table, groups=groups, resamples=0), "segments_level").bars
+        assert "".join(bar.label[0] for bar in bars) == order
+
+
 def test_burger_chef_against_its_rivals_and_over_time():
     source = sc.read_survey(reference.shared("real/burger.sav"))
     stack = sc.find_grid(source)

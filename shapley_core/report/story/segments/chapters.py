@@ -118,7 +118,7 @@ class Chapters:
             yield from _differences(self.groups)
         for own in self.comparisons:
             why = own.why
-            place = "story" if asked_pair(own.words) else _if(why)
+            place: Place | Callable[[], Place] = "story" if asked_pair(own.words) else _if(why)
             yield Offer(why.key, why.name, why.waterfall, "why", place, in_workbook=False)
             yield Offer(f"{why.key}_table", f"{why.name}, by driver", why.table, "why", "extra")
 
@@ -134,9 +134,10 @@ class Chapters:
             yield Line(rivals.KEY, "difference", "Leads and lags", f"{self.rivals.headline}.")
         if own_groups := self.groups:
             rivalled = self.rivals and not self.rival_groups
-            stories = [*own_groups.scores[: 0 if rivalled else 1], own_groups.importance[0]]
+            headlines = [story.headline for story in own_groups.scores[: 0 if rivalled else 1]]
+            headlines.append(own_groups.importance[0].headline)
             lead = "What moved" if own_groups.comparison.waves else "Who differs"
-            text = " ".join(f"{story.headline}." for story in stories)
+            text = " ".join(f"{headline}." for headline in headlines)
             yield Line("segments", "difference", lead, text)
         for own in self.comparisons:
             if own.why.found:
@@ -159,7 +160,9 @@ class Chapters:
         text = sentences(
             f"Tested: {'; '.join(tests)}. Tests count each person once, and keep the false "
             "discovery rate at 5% for levels, for scores and for shares.",
-            self.comparison and f"A group needs {self.comparison.min_to_model} people for shares.",
+            f"A group needs {self.comparison.min_to_model} people for shares."
+            if self.comparison
+            else "",
         )
         yield Line("comparison", "method", "Comparisons", text)
         if any(own.why.found or asked_pair(own.words) for own in self.comparisons):

@@ -177,6 +177,13 @@ class LevelStory:
         low = words.low_bases(standings.low_base[list(groups)].any())
         return words.footnote(words.marks(standings.level), low, *notes)
 
+    @property
+    def _keeps_order(self) -> bool:
+        """Bands, scale points and the user's own order mean more than a ranking does."""
+        column = self.words.comparison.column
+        own = self.result.spec.groups.get(column.name)
+        return bool(own and own.order) or column.kind in ("scale", "number", "date")
+
     def _bars(self, groups: list[int]) -> Bars:
         words, tests, found = self.words, self.standings.level, self.words.comparison
 
@@ -192,7 +199,7 @@ class LevelStory:
                 arrow(tests.significant[0, g], tests.difference[0, g]),
                 "focus" if g == found.focus else "muted" if self.standings.low_base[g] else "main",
             )
-            for g in descending(tests.value[0])
+            for g in (sorted(groups) if self._keeps_order else descending(tests.value[0]))
             if g in groups
         ]
         part = words.part((groups, words.names, "group"))

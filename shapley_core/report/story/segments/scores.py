@@ -75,7 +75,7 @@ class ScoreStory:
             key=lambda at: (
                 -at[1] * waves,
                 focus is not None and later[at],
-                -round(size[at], 9),
+                -round(float(size[at]), 9),
                 later[at],
             ),
         )
