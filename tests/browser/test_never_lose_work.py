@@ -52,6 +52,8 @@ def test_work_comes_back_to_its_own_tab_and_to_no_other(page):
     page.reload()
     expect_analysis(page, DRIVERS[1:])
     address = page.url
+    # Firefox can lose what a page writes as it is left.
+    page.evaluate("void (Storage.prototype.setItem = () => {})")
     page.goto("about:blank")
     page.go_back()
     expect_analysis(page, DRIVERS[1:])
@@ -77,6 +79,7 @@ def test_undo_and_redo_by_button_and_keyboard(page):
     click(page, "Clear Drivers")
     assert held(page, "Drivers") == []
     page.keyboard.press("ControlOrMeta+z")
+    expect(page.get_by_text("a change to the drivers")).to_be_visible()
     expect_analysis(page, DRIVERS[1:])
     click(page, "Undo")
     expect_analysis(page)

@@ -1,6 +1,6 @@
 """What every screen has around it: undo, redo, closing the survey, and passing messages."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib.resources import files
 
@@ -8,6 +8,7 @@ import streamlit as st
 
 from shapley_core.ui import pages
 from shapley_core.ui.session import state, tab
+from shapley_core.ui.session.step_words import difference
 from shapley_core.ui.session.work import Work
 from shapley_core.ui.widgets import analyses
 from shapley_core.ui.widgets.refusals import shown_here
@@ -60,7 +61,8 @@ def _bar(work: Work) -> None:
             type="tertiary",
             help=f"{name} ({keys})",
             disabled=not steps,
-            on_click=go,
+            on_click=_travel,
+            args=(work, go, f"{name}ne"),
         )
     with st.popover("Close", icon=":material/close:", type="tertiary", key="close"):
         st.write(
@@ -70,6 +72,13 @@ def _bar(work: Work) -> None:
         if st.button("Close the survey", type="primary"):
             tab.close_survey()
             st.switch_page(pages.script("data"))
+
+
+def _travel(work: Work, go: Callable[[], None], done: str) -> None:
+    before = work.now
+    go()
+    if work.now is not before:
+        state.notify(f"{done}: a change to {difference(before, work.now)}.")
 
 
 def _say_if_lost() -> None:
@@ -99,5 +108,5 @@ def _offer_way_back(work: Work) -> None:
 
 def _show_notices(work: Work) -> None:
     while work.notices:
-        st.toast(plain(work.notices[0]), duration="long")
+        st.toast(plain(work.notices[0]))
         del work.notices[0]

@@ -24,8 +24,16 @@ def offered() -> list[Spec]:
     if spec.outcome or spec.drivers:
         return []
     with working("Looking for the likely analysis"):
-        found = state.memo("suggestions", None, lambda: suggestions(survey), keep=2)
+        found = state.memo("suggestions", None, lambda: _likely(survey), keep=2)
     return [one for one in found if spec.stack in (None, one.stack)]
+
+
+def _likely(survey: Survey) -> list[Spec]:
+    """A file that cannot be analysed as it stands must still open, so that it can be put right."""
+    try:
+        return suggestions(survey)
+    except ShapleyError:
+        return []
 
 
 def _accept(suggested: Spec) -> None:
