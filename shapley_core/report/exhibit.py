@@ -95,7 +95,7 @@ class Quadrants(Exhibit):
     points: tuple[Point, ...]
     split: tuple[float, float]
     corners: tuple[str, str, str, str]
-    """The names of the top left, top right, bottom left and bottom right quadrants."""
+    """The names of the top left, top right, bottom left and bottom right quadrants, or ""."""
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,7 @@ def lay_out_map(exhibit: Quadrants, font: Font, width: float, height: float) -> 
     xs, ys = zip(*((point.x, point.y) for point in exhibit.points), exhibit.split, strict=True)
     x, y = round_scale(xs, 0.07, 10), round_scale(ys, 0.07, 10)
     corners = _corners(exhibit.corners, font.bold, width, height)
-    boxes = [corner.box for corner in corners]
+    boxes = {n: corner.box for n, corner in enumerate(corners) if exhibit.corners[n]}
 
     def locate() -> list[Spot]:
         pairs = zip(xs, ys, strict=True)
@@ -54,12 +54,13 @@ def lay_out_map(exhibit: Quadrants, font: Font, width: float, height: float) -> 
     for _ in range(3):
         *spots, (across, down) = locate()
         markers = [around(spot, font.size / 2) for spot in spots]
-        covered = [meets(box, [*markers, (0, down - GAP, width, down + GAP)]) for box in boxes]
-        cut = [box[0] - GAP < across < box[2] + GAP for box in boxes]
-        x = x.extended(below=any(cut[::2]), above=any(cut[1::2]))
-        y = y.extended(below=any(covered[2:]), above=any(covered[:2]))
+        markers.append((0, down - GAP, width, down + GAP))
+        covered = {n for n, box in boxes.items() if meets(box, markers)}
+        cut = {n for n, box in boxes.items() if box[0] - GAP < across < box[2] + GAP}
+        x = x.extended(below=bool(cut & {0, 2}), above=bool(cut & {1, 3}))
+        y = y.extended(below=bool(covered & {2, 3}), above=bool(covered & {0, 1}))
     *spots, split = locate()
-    board = LabelBoard(spots, split, boxes, font, (width, height))
+    board = LabelBoard(spots, split, boxes.values(), font, (width, height))
     names = {
         index: _wrappings(point.label, font, width, index < _LEADERS)
         for index, point in enumerate(exhibit.points)
@@ -71,7 +72,7 @@ def lay_out_map(exhibit: Quadrants, font: Font, width: float, height: float) -> 
             if not board.place(index, wrappings, NEAR) and index < _LEADERS:
                 board.place(index, wrappings, FAR)
     labels = dict(sorted(board.labels.items()))
-    return MapPlan(x, y, tuple(spots), labels, corners, (width, height))
+    return MapPlan(x, y, tuple(spots), labels, tuple(corners[n] for n in boxes), (width, height))
 
 
 def _corners(names: Sequence[str], font: Font, width: float, height: float) -> tuple[MapLabel, ...]:

@@ -102,6 +102,10 @@ def line_values(
             if costs and (needed or not min(costs.values())[0]):
                 sides[number, index] = side = min(costs, key=lambda side: costs[side][:2])
                 taken.append(costs[side][2])
+    # Where first values are too close for all to have room, one could be read as another line's.
+    firsts = [n for n, one in enumerate(exhibit.series) if not one.faint and any(lines[n][:1])]
+    if crowded and not all((number, 0) in sides for number in firsts):
+        return {(n, i): side for (n, i), side in sides.items() if i or exhibit.series[n].focus}
     return sides
 
 

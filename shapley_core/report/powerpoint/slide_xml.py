@@ -19,7 +19,7 @@ from shapley_core.report.powerpoint.markup import (
     stroke,
 )
 from shapley_core.report.slides.chart import ChartShape
-from shapley_core.report.slides.design import SLIDE_NUMBER, Heading, Shape, Slide, SlideLayout
+from shapley_core.report.slides.design import SLIDE_NUMBER, Shape, Slide, SlideLayout, SlotText
 from shapley_core.report.slides.shapes import PADDING, Area, Colour, GridCell, TableShape, TextBox
 
 CHART_LINK = "rId3"
@@ -42,7 +42,7 @@ class WrittenSlide:
 
     @classmethod
     def of(cls, slide: Slide) -> "WrittenSlide":
-        shapes: list[Heading | Shape] = [*slide.headings, *slide.shapes]
+        shapes: list[SlotText | Shape] = [*slide.headings, *slide.shapes]
         chart = next((shape for shape in shapes if isinstance(shape, ChartShape)), None)
         return cls(
             slide.layout,
@@ -84,9 +84,9 @@ def _notes(text: str) -> bytes:
     return document(P.notes(_tree(picture, body), P.clrMapOvr(A.masterClrMapping())))
 
 
-def _shape(identity: int, shape: Heading | Shape) -> Xml:
+def _shape(identity: int, shape: SlotText | Shape) -> Xml:
     match shape:
-        case Heading():
+        case SlotText():
             return _heading(identity, shape)
         case TextBox():
             return _text_box(identity, shape)
@@ -98,7 +98,7 @@ def _shape(identity: int, shape: Heading | Shape) -> Xml:
             return _framed(names, shape.area, NAMESPACES["c"], C.chart(**{"r:id": CHART_LINK}))
 
 
-def _heading(identity: int, heading: Heading) -> Xml:
+def _heading(identity: int, heading: SlotText) -> Xml:
     """It overrides only what must differ from its layout."""
     slot = heading.slot
     size = A.rPr(sz=str(round(heading.size * 100))) if heading.size != slot.font.size else ""

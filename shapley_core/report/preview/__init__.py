@@ -18,7 +18,7 @@ from shapley_core.report.preview.parts import (
 )
 from shapley_core.report.slides.chart import ChartShape, Stroke
 from shapley_core.report.slides.compose import slides_of
-from shapley_core.report.slides.design import SLIDE_NUMBER, Artwork, Heading, Shape, Slide
+from shapley_core.report.slides.design import SLIDE_NUMBER, Artwork, Shape, Slide, SlotText
 from shapley_core.report.slides.shapes import PADDING, Area, TableShape, TextBox
 from shapley_core.report.template import Template
 
@@ -36,7 +36,7 @@ def previews(exhibit: Exhibit, template: Template | None = None) -> list[str]:
 def _picture(slide: Slide) -> str:
     layout, pen = slide.layout, Pen(slide.layout)
     footers = [
-        Heading(
+        SlotText(
             footer.slot,
             footer.text.replace(SLIDE_NUMBER, ""),
             footer.slot.font.size,
@@ -64,7 +64,7 @@ def _artwork(art: Artwork) -> Xml:
     return SVG.rect(fill=art.colour, opacity=f"{art.opacity:g}", **box(art.area), **corners)
 
 
-def _heading(heading: Heading) -> Xml:
+def _heading(heading: SlotText) -> Xml:
     slot, area, size = heading.slot, heading.area, heading.size
     lines, pitch = slot.lines(heading.text, size), Font(size).line * slot.spacing
     top, tall = area.top + slot.insets.top, len(lines) * pitch

@@ -16,7 +16,7 @@ from shapley_core.report.exhibit import (
 )
 from shapley_core.report.layout.text import clean
 from shapley_core.report.slides.bars import bar_pages
-from shapley_core.report.slides.design import Heading, Shape, Slide, SlideLayout, TemplateDesign
+from shapley_core.report.slides.design import Shape, Slide, SlideLayout, SlotText, TemplateDesign
 from shapley_core.report.slides.lines import line_pages
 from shapley_core.report.slides.paging import too_long
 from shapley_core.report.slides.quadrants import map_page
@@ -67,7 +67,7 @@ def _opening(exhibit: Cover | Divider, layout: SlideLayout) -> Slide:
     return Slide(layout, (title,), (box,), exhibit.how_to_read)
 
 
-def _pages(exhibit: Exhibit, layout: SlideLayout, title: Heading) -> list[tuple[Shape, ...]]:
+def _pages(exhibit: Exhibit, layout: SlideLayout, title: SlotText) -> list[tuple[Shape, ...]]:
     """All that stands under the title on each slide."""
     body = layout.body._replace(top=layout.body.top + title.area.bottom - layout.title.area.bottom)
     above, below = [], []

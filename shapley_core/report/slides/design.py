@@ -50,7 +50,7 @@ class Slot:
             text.upper() if self.capitals else text, self.room
         )
 
-    def fit(self, text: str, largest: float) -> "Heading":
+    def fit(self, text: str, largest: float) -> "SlotText":
         """At the largest size at which the text fits. Its area grows as a last resort."""
 
         def height(size: float) -> float:
@@ -61,11 +61,11 @@ class Slot:
         while size >= 13 and height(size) > self.area.height:
             size -= 1 if size <= 20 else 2
         bottom = max(self.area.bottom, self.area.top + height(size))
-        return Heading(self, text, size, self.area._replace(bottom=bottom))
+        return SlotText(self, text, size, self.area._replace(bottom=bottom))
 
 
 @dataclass(frozen=True)
-class Heading:
+class SlotText:
     """Text in a placeholder."""
 
     slot: Slot
@@ -130,6 +130,6 @@ class TemplateDesign:
 @dataclass(frozen=True)
 class Slide:
     layout: SlideLayout
-    headings: tuple[Heading, ...]
+    headings: tuple[SlotText, ...]
     shapes: tuple[Shape, ...]
     notes: str

@@ -71,7 +71,7 @@ def map_page(exhibit: Quadrants, layout: SlideLayout, body: Area) -> list[Shape]
         plot,
         exhibit.subject,
         [point.label for point in points],
-        [dots, corners, *([leaders] if leaders.values else [])],
+        [dots, *(trace for trace in (corners, leaders) if trace.values)],
         across=replace(axis, scale=plan.x, title=x_title, stands_at=exhibit.split[1]),
         upright=replace(
             axis, scale=plan.y, title=y_title, stands_at=exhibit.split[0], negative_ticks=signed
@@ -107,8 +107,9 @@ def _leaders(plan: MapPlan, stroke: Stroke) -> Trace:
 
 
 def _corners(plan: MapPlan, style: TextStyle) -> Trace:
-    """The quadrants' names are the labels of four unseen points."""
+    """The quadrants' names are the labels of unseen points."""
     spots = ((c.anchor[0] - LABEL_INSET * c.side, c.anchor[1]) for c in plan.corners)
-    xs, ys = zip(*map(plan.values_at, spots), strict=True)
+    places = [plan.values_at(spot) for spot in spots]
+    xs, ys = [x for x, _ in places], [y for _, y in places]
     names = (PointLabel(corner.lines, style, _SIDES[corner.side]) for corner in plan.corners)
     return Trace("Quadrant name, y", ys, "Quadrant name, x", xs, labels=dict(enumerate(names)))

@@ -9,7 +9,7 @@ from shapley_core.report.exhibit import Point
 from shapley_core.report.layout.geometry import round_scale, score_scale
 from shapley_core.report.layout.map_layout import lay_out_map
 from shapley_core.report.layout.text import Font, clean
-from shapley_core.report.layout.trend_layout import spread
+from shapley_core.report.layout.trend_layout import line_scale, line_values, spread
 from shapley_core.report.slides.paging import paginate
 from tests.report.samples import exhibits, with_far_points
 
@@ -104,3 +104,31 @@ def test_a_round_scale_holds_its_values(values):
 
 def test_pages_are_few_and_even():
     assert [len(page) for page in paginate(21, lambda page: len(page) <= 20)] == [11, 10]
+
+
+def test_neither_line_runs_through_a_quadrants_name():
+    exhibit = exhibits(8)["map"]
+    right = max(point.x for point in exhibit.points)
+    plan = assert_clear(replace(exhibit, split=(right, 12)), 560, 400)
+    line = plan.x.fraction(right) * 560
+    assert [corner.box[0] > line for corner in plan.corners] == [False, True, False, True]
+
+
+def test_a_faint_line_gives_no_values_and_the_focus_its_first_and_marked_ones():
+    exhibit = exhibits(3, segments=10)["levels"]
+    market, focus = exhibit.series
+    market = replace(market, values=focus.values, intervals=(), faint=True)
+    exhibit = replace(exhibit, series=(market, focus))
+    assert set(line_values(exhibit, line_scale(exhibit), Font(10), 600, 300)) == {(1, 0), (1, 2)}
+
+
+@quick
+@given(st.lists(st.integers(1, 12), max_size=40))
+def test_pages_keep_the_order_and_are_as_few_as_filling_each_in_turn(heights):
+    pages = paginate(len(heights), lambda page: sum(heights[n] for n in page) <= 10)
+    assert [n for page in pages for n in page] == list(range(len(heights)))
+    assert all(len(page) == 1 or sum(heights[n] for n in page) <= 10 for page in pages)
+    count, used = 0, 11
+    for height in heights:
+        count, used = (count, used + height) if used + height <= 10 else (count + 1, height)
+    assert len(pages) == max(count, 1)

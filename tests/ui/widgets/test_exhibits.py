@@ -51,3 +51,25 @@ def test_charts_are_drawn_on_the_colour_of_the_page():
     theme = tomllib.loads((APP / ".streamlit" / "config.toml").read_text(encoding="utf-8"))["theme"]
     assert theme["light"]["backgroundColor"] == LIGHT.paper
     assert theme["dark"]["backgroundColor"] == DARK.paper
+
+
+def test_the_focuss_column_is_tinted_where_it_has_no_heat():
+    rows = ((Cell("Price"), Cell("1", 1), Cell("2", 2)),)
+    table = Table(columns=("Driver", "Them", "Us"), rows=rows, focus="Us", **NAMES)
+    cells = ElementTree.fromstring(table_html(table)).iterfind(".//tr/*")
+    assert [cell.text for cell in cells if LIGHT.tones["focus"] in cell.get("style", "")] == [
+        "Us",
+        "2",
+    ]
+
+
+def test_a_caution_is_shown_beneath_the_headline():
+    def screen():
+        from shapley_core.ui.widgets import exhibits
+        from tests.report.samples import exhibits as made
+
+        exhibits.show(made(3)["gap"])
+
+    app = AppTest.from_function(screen).run(timeout=60)
+    assert not app.exception
+    assert "The change itself is within chance" in app.markdown[0].value
