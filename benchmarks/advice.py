@@ -67,6 +67,21 @@ def advice_on_noise(rng: Generator) -> bool:
     return bool(study(rng, rng.uniform(2.8, 4.3, 8), np.zeros(8)).start_with)
 
 
+def advice_on_stacked_noise(rng: Generator) -> bool:
+    """250 weighted people with four rows each, and habits of their own in every answer."""
+    person = np.repeat(np.arange(250), 4)
+    x = np.round(
+        (ratings(rng, 250, np.full(8, 3.5))[person] + ratings(rng, 1000, np.full(8, 3))) / 2
+    )
+    y = answers(rng.standard_normal(250)[person], rng.standard_normal(1000))
+    table = synthetic.frame(x, y).assign(w=rng.lognormal(0, 0.5, 250)[person], person=person)
+    drivers = synthetic.names(8)
+    result = sc.analyze(
+        table, outcome="y", drivers=drivers, weight="w", respondent="person", resamples=400
+    )
+    return bool(result.start_with)
+
+
 def clear_winner_named(rng: Generator) -> bool:
     """It has three times the others' effect, and the same score."""
     return study(rng, np.full(8, 3.5), np.array([0.6, *[0.2] * 7])).start_with == ["x1"]
@@ -122,6 +137,7 @@ FALSE_CLAIMS: dict[str, Callable[[Generator], bool]] = {
     "A sole winner among eight equal drivers": lambda rng: winner_among_equals(rng, 8),
     "A sole winner between two equal leaders": lambda rng: winner_among_equals(rng, 2),
     "Advice on an outcome that is pure noise": advice_on_noise,
+    "The same, weighted and stacked": advice_on_stacked_noise,
     "Advice on a driver that only borrows its share": advice_on_a_borrower,
     "Advice to close a gap between identical brands": advice_on_a_chance_gap,
     "A must-have or delighter on a straight line, yes/no outcome": false_bend_yes_no,

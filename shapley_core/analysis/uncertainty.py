@@ -29,11 +29,11 @@ def leads(resampled: Floats) -> Flags:
 
 def false_discovery(p_values: Floats) -> Floats:
     """Benjamini and Hochberg's adjusted p-values. NaN is no test."""
-    # Importing scipy.stats takes half a second, which the shares alone need not pay.
-    from scipy.stats import false_discovery_control
-
     tested, adjusted = ~np.isnan(p_values), p_values.copy()
     if tested.any():
+        # Importing scipy.stats takes half a second, which most analyses need not pay.
+        from scipy.stats import false_discovery_control
+
         adjusted[tested] = false_discovery_control(p_values[tested].clip(0, 1))
     return adjusted
 

@@ -35,7 +35,7 @@ _LOWER_BASE = 0.85
 """A driver answered by under this part of the best-answered one has its base shown."""
 _LIKELY = 0.8
 """Among tied drivers, one with this chance of being first is called the likeliest."""
-_NAMED = 8
+_NAMED = 7
 """A crowded map names this many from the top of the list, and the three largest shares."""
 
 
@@ -260,7 +260,6 @@ class PriorityStory:
         found, units, table = self._found, self._units, self._table
         start = units.low * self._has_rivals
         crowded = len(table) > MAX_ROWS
-        accent: Tone = "focus" if self.result.scope.group else "main"
         points: list[Point] = []
         for label, at, (_, row) in zip(self._labels, found.order, table.iterrows(), strict=True):
             share, action = row["share"], row["quadrant"]
@@ -269,7 +268,7 @@ class PriorityStory:
             matters = len(points) < _NAMED or share >= table["share"].nlargest(3).min()
             across = units.value(found.standing[at]) - start
             name = f"{label} ({why})" if why else label
-            tone = accent if action == FIX_FIRST else "muted"
+            tone: Tone = "main" if action == FIX_FIRST else "muted"
             points.append(Point(name, across, share, tone, matters or not crowded))
         weak, strong = ("behind", "ahead") if self._has_rivals else ("room to improve", "less room")
         any_strong = bool((found.standing[found.order] >= found.split[0]).any())
