@@ -14,7 +14,7 @@ from shapley_core.analysis.spec.modelling import Cut
 from shapley_core.common.words import listed
 from shapley_core.engine.kernels import Flags, Floats
 from shapley_core.errors import ChoiceError, DataError, LimitError
-from shapley_core.survey import Column, Preparation, Recode, Survey
+from shapley_core.survey import Column, Preparation, Recode, Survey, unhidden
 from shapley_core.survey.column import Heading
 from shapley_core.survey.prepare.recodes import recoded
 
@@ -99,7 +99,8 @@ class Roles:
         cut = spec.cut if spec.cut != Cut() else None
         if cut:
             outcome = replace(outcome, column=recoded(outcome.column, Recode(**dict(cut))))
-        controls = (*map(term, spec.controls), *_was_asked(drivers))
+        held = (replace(one, column=unhidden(one.column)) for one in map(term, spec.controls))
+        controls = (*held, *_was_asked(drivers))
         return cls(outcome, drivers, controls, _themes(survey, spec), cut or _box(survey, spec))
 
     def labelled(self, labels: Mapping[str, str]) -> "Roles":
@@ -164,8 +165,8 @@ def _outcome(survey: Survey, name: str) -> Term:
     given = [answer for answer in column.answers() if answer.count and not answer.missing]
     if len(given) != 2:
         raise DataError(
-            f"The outcome {term.mention} is text with no known order. Put its answers in order (on "
-            "the Data screen, or with --order), or choose a rating or a yes/no question."
+            f"The outcome {term.mention} is text with no known order. Put its answers in order, "
+            "or choose a rating or a yes/no question."
         )
     rarer, commoner = sorted(given, key=lambda answer: answer.count)
     recode = Recode(order=(rarer.value, commoner.value), at_least=2)

@@ -13,11 +13,12 @@ from shapley_core.analysis.actions.what_if import Prediction, Predictor
 from shapley_core.analysis.diagnostics.links import Links
 from shapley_core.analysis.fit import Fit
 from shapley_core.analysis.roles import Roles
-from shapley_core.analysis.uncertainty import ENDS
 from shapley_core.engine.kernels import Flags, Floats, Ints
 
 STEP = 0.2
 """A gain is for closing this part of the room."""
+_CLEARLY = 0.98
+"""Ahead in this part of the resamples, one of two equal drivers wins one study in twenty."""
 _BENEFIT_OF_DOUBT = 1.25
 """Standard errors added to an unclear effect, before asking if it could account for its share."""
 FIX_FIRST, FIX_NEXT, FIX_LATER = "Fix first", "Fix next", "Fix later"
@@ -98,7 +99,7 @@ class Priorities:
         order = self.order[open_to[self.order]]
         if not (open_to & self.board.is_clear if self.board.has_rivals else open_to).any():
             return order[:0]
-        behind = (self._resampled[:, order[:1]] > self._resampled[:, order]).mean(axis=0) > ENDS[1]
+        behind = (self._resampled[:, order[:1]] > self._resampled[:, order]).mean(axis=0) > _CLEARLY
         return order[: np.flatnonzero(~behind)[-1] + 1]
 
     @property
