@@ -6,7 +6,7 @@ from shapley_core.common.words import distinct_names, nearest, tidy
 from shapley_core.errors import ChoiceError
 from shapley_core.survey.prepare.grids import lists
 from shapley_core.survey.prepare.grids.find import find_grid, titles_of
-from shapley_core.survey.prepare.grids.grid import Cell, Grid, Row
+from shapley_core.survey.prepare.grids.grid import BrandColumn, Grid, Row
 from shapley_core.survey.prepare.grids.spellings import guessed, row_of
 from shapley_core.survey.prepare.preparation import Stack
 from shapley_core.survey.prepare.stacking import (
@@ -39,7 +39,7 @@ def with_question(
     if row or one.is_choice:
         row |= guessed(survey, grid, one, [one])
     elif len(one.columns) == len(grid.brands):
-        row = dict(zip(grid.brands, map(Cell, one.columns.values()), strict=True))
+        row = dict(zip(grid.brands, map(BrandColumn, one.columns.values()), strict=True))
     if not row:
         raise ChoiceError(
             f"“{titles_of([one])[0]}” names none of the grid's brands, and has no column "
@@ -76,7 +76,7 @@ def with_column(stack: Stack, question: str, brand: str, column: str | None) -> 
     row = grid.questions[_known(question, list(grid.questions), "question")]
     row.pop(_known(brand, grid.brands, "brand"), None)
     if column:
-        row[brand] = Cell(column)
+        row[brand] = BrandColumn(column)
     return grid.stack()
 
 
@@ -87,7 +87,7 @@ def with_answer(stack: Stack, question: str, brand: str, answer: str | None) -> 
     column = next(iter(row.values())).column
     row.pop(_known(brand, grid.brands, "brand"), None)
     if answer:
-        row[brand] = Cell(column, answer)
+        row[brand] = BrandColumn(column, answer)
     return grid.stack()
 
 
@@ -96,7 +96,7 @@ def swapped(survey: Survey, stack: Stack) -> Stack:
     old = Grid.of(stack)
     brands = attributes_of(stack, survey.__getitem__)
     rows: dict[str, Row] = {
-        title: {q: Cell(old.questions[q][b].column) for q in brands if b in old.questions[q]}
+        title: {q: BrandColumn(old.questions[q][b].column) for q in brands if b in old.questions[q]}
         for title, b in zip(distinct_names([BRAND, *old.brands])[1:], old.brands, strict=True)
     }
     grid = Grid(brands, rows)
@@ -131,7 +131,7 @@ def with_sources_renamed(stack: Stack, names: Mapping[str, str | None]) -> Stack
     grid = Grid.of(stack)
     for question, row in grid.questions.items():
         grid.questions[question] = {
-            brand: Cell(column, cell.answer, cell.guess)
+            brand: BrandColumn(column, cell.answer, cell.guess)
             for brand, cell in row.items()
             if (column := names.get(cell.column, cell.column))
         }

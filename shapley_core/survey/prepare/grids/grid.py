@@ -7,7 +7,7 @@ from shapley_core.survey.prepare.preparation import Guess, Stack
 
 
 @dataclass(frozen=True)
-class Cell:
+class BrandColumn:
     """Where one question's answers about one brand are."""
 
     column: str
@@ -16,7 +16,7 @@ class Cell:
     guess: Guess | None = None
 
 
-Row = dict[str, Cell]
+Row = dict[str, BrandColumn]
 """One question's cells, by brand."""
 
 
@@ -32,7 +32,9 @@ class Grid:
         def row(question: str) -> Row:
             answers, guesses = stack.choices.get(question, {}), stack.guesses.get(question, {})
             sources = zip(stack.brands, stack.questions[question], strict=False)
-            return {b: Cell(name, answers.get(b), guesses.get(b)) for b, name in sources if name}
+            return {
+                b: BrandColumn(name, answers.get(b), guesses.get(b)) for b, name in sources if name
+            }
 
         questions = {question: row(question) for question in stack.questions}
         return cls(list(stack.brands), questions, stack.shown_by, stack.left_out)

@@ -9,7 +9,7 @@ import numpy as np
 
 from shapley_core.common.words import bare
 from shapley_core.survey.cells import Floats
-from shapley_core.survey.prepare.grids.grid import Cell, Grid, Row
+from shapley_core.survey.prepare.grids.grid import BrandColumn, Grid, Row
 from shapley_core.survey.prepare.grids.lists import NameList
 from shapley_core.survey.prepare.preparation import Guess
 from shapley_core.survey.survey import Survey
@@ -77,8 +77,8 @@ def row_of(brands: Sequence[str], one: NameList) -> Row:
     return {brand: _cell(one, name) for brand, name in matched(brands, list(one.columns)).items()}
 
 
-def _cell(one: NameList, name: str, guess: Guess | None = None) -> Cell:
-    return Cell(one.columns[name], name if one.is_choice else None, guess)
+def _cell(one: NameList, name: str, guess: Guess | None = None) -> BrandColumn:
+    return BrandColumn(one.columns[name], name if one.is_choice else None, guess)
 
 
 def guessed(survey: Survey, grid: Grid, one: NameList, lists: Sequence[NameList]) -> Row:
@@ -118,7 +118,7 @@ def _same_start(brand: str, name: str) -> bool:
     return key(brand)[:2] == key(name)[:2]
 
 
-def _closest_in_answers(survey: Survey, grid: Grid, cell: Cell) -> str | None:
+def _closest_in_answers(survey: Survey, grid: Grid, cell: BrandColumn) -> str | None:
     """The brand whose other answers clearly go most with this cell's, if any does."""
     if (scores := _sample(survey, cell)) is None:
         return None
@@ -132,7 +132,7 @@ def _closest_in_answers(survey: Survey, grid: Grid, cell: Cell) -> str | None:
     return max(strength, key=strength.__getitem__) if best > max(3, 1.5 * second) else None
 
 
-def _sample(survey: Survey, cell: Cell) -> Floats | None:
+def _sample(survey: Survey, cell: BrandColumn) -> Floats | None:
     column = survey[cell.column]
     if cell.answer is not None:
         return column.rows_with([cell.answer])[:_SAMPLE].astype(float)
