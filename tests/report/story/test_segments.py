@@ -241,6 +241,13 @@ def test_levels_are_ranked_unless_the_user_has_ordered_the_groups():
         assert "".join(bar.label[0] for bar in bars) == order
 
 
+def test_a_recovery_is_told_with_the_fall_before_it():
+    table = survey(Q1=300, Q2=300, Q3=300)
+    table.loc[300:599, "x1"] = (table["x1"] - 2).clip(1)
+    headline = made(compare(table, resamples=0), "segments_scores_chart").headline
+    assert re.fullmatch("“x1” rose from .* in Q3, after a fall in Q2", headline)
+
+
 def test_burger_chef_against_its_rivals_and_over_time():
     source = sc.read_survey(reference.shared("real/burger.sav"))
     stack = sc.find_grid(source)

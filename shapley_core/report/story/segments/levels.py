@@ -19,6 +19,7 @@ from shapley_core.report.story.segments.phrases import (
     level_axis,
     level_name,
 )
+from shapley_core.survey.language.bands import band_starts
 
 MAX_BARS = 13
 
@@ -182,7 +183,8 @@ class LevelStory:
         """Bands, scale points and the user's own order mean more than a ranking does."""
         column = self.words.comparison.column
         own = self.result.spec.groups.get(column.name)
-        return bool(own and own.order) or column.kind in ("scale", "number", "date")
+        banded = band_starts(self.words.comparison.grouping.names)
+        return bool((own and own.order) or banded) or column.kind in ("scale", "number", "date")
 
     def _bars(self, groups: list[int]) -> Bars:
         words, tests, found = self.words, self.standings.level, self.words.comparison
@@ -190,7 +192,7 @@ class LevelStory:
         def bar(label: str, level: Level, mark: str, tone: Tone) -> Bar:
             ends = None if np.isnan(level.low) else (level.low, level.high)
             text = self.result.metric.text(level.value) + mark
-            return Bar(f"{label}, n\u00a0=\u00a0{level.n:,}", level.value, text, tone, ends)
+            return Bar(f"{label} (n\u00a0=\u00a0{level.n:,})", level.value, text, tone, ends)
 
         bars = [
             bar(

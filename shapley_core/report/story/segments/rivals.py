@@ -59,6 +59,7 @@ class RivalStory:
         main = f"{self.focus} {verb} {rival} on {short(top.label)}, {scores}"
         if lags and leads:
             return fitting(f"{main}, and leads on {short(leads[0].label)}", main)
+        side += " the best" * (self._is_best and bool(lags))
         count = f"{main}, and is {side} on {len(own)} of {len(every)} drivers"
         return fitting(count, main) if len(own) > 1 else main
 

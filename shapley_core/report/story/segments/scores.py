@@ -118,7 +118,14 @@ class ScoreStory:
         other = self.units.text(found.value[q, g] - found.difference[q, g])
         if words.comparison.waves:
             moved = f"{'rose' if up else 'fell'} from {other} to {texts[g]} in {words.names[g]}"
-            return fitting(f"{label}{words.whose} {moved}", f"{label} {moved}")
+            undone = [
+                w for d, w in self._differing if d == q and (found.difference[q, w] > 0) != up
+            ]
+            after = [
+                f", after a {'fall' if up else 'rise'} in {words.names[w]}" for w in undone[:1]
+            ]
+            whole = (f"{label}{words.whose} {moved}{end}" for end in (*after, ""))
+            return fitting(*whole, f"{label} {moved}")
         than = words.other(found.against[q, g], g)
         return fitting(
             f"{words.names[g]} scores {'better' if up else 'worse'} than {than} on {label}"
