@@ -80,7 +80,10 @@ def test_markup_in_a_file_stays_text_on_every_tab(page):
     click(page, "Edit")
     assert main.locator(".entry img, .entry a, .distribution img").count() == 0
     expect(page.get_by_role("rowheader").first).to_have_text(answers[0])
-    page.get_by_role("combobox", name="lowest to highest").click()
+    order = page.get_by_role("combobox", name="lowest to highest")
+    order.scroll_into_view_if_needed()  # a list closes if the page is still scrolling
+    settle(page)
+    order.click()
     expect(page.get_by_role("option").first).to_have_text(answers[0])
     assert not [url for url in asked if url.endswith(("/x", "x.png"))]
 

@@ -122,7 +122,8 @@ def read_delimited(data: bytes, options: ReadOptions, what: str, notes: list[Not
             f"{what} has an answer or a row that is too long to be real. "
             "A quotation mark that is never closed can cause that."
         ) from None
-    n_rows, arrays, columns = table.num_rows, table.columns[::-1], []
+    columns: list[Cells] = []
+    n_rows, arrays = table.num_rows, table.columns[::-1]
     del table
     while arrays:
         progress.report(len(columns) / width)

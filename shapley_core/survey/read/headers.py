@@ -208,7 +208,7 @@ def _two_rows(first_row: int, upper: list[str], lower: list[str]) -> Header:
             upper, lower = lower, upper
         return Header(first_row, upper, lower, (TWO_ROWS(holding="names and question wording"),))
     items = ["" if _is_no_item(item) else item for item in lower]
-    questions = list(accumulate(upper, lambda before, heading: heading or before))
+    questions: list[str] = list(accumulate(upper, lambda before, heading: heading or before))
     repeats, names, labels = Counter(items), [], []
     for heading, question, item in zip(upper, questions, items, strict=True):
         labels.append(f"{question} - {item}" if question and item else item or heading)

@@ -19,7 +19,7 @@ MOST_PERIODS = 24
 BINS = 10
 
 
-class Tally(NamedTuple):
+class AnswerCount(NamedTuple):
     """One bar."""
 
     label: str
@@ -28,7 +28,7 @@ class Tally(NamedTuple):
     missing: bool = False
 
 
-def tallies(columns: Sequence[Column]) -> list[Tally]:
+def tallies(columns: Sequence[Column]) -> list[AnswerCount]:
     """One bar an answer. Many numbers are binned, and the rarest of many texts share a bar."""
     if all(column.kind == "number" for column in columns):
         scores = np.concatenate([column.scores() for column in columns])
@@ -40,7 +40,7 @@ def tallies(columns: Sequence[Column]) -> list[Tally]:
     found = found or _commonest(given, missing=False)
     found += _commonest([a for a in answers if a.missing and a.count], missing=True)
     if blank := sum(len(column.cells) for column in columns) - sum(a.count for a in answers):
-        found.append(Tally("No answer", blank, missing=True))
+        found.append(AnswerCount("No answer", blank, missing=True))
     return found
 
 
@@ -56,15 +56,15 @@ def pooled(columns: Sequence[Column]) -> list[Answer]:
     return sorted(alike.values(), key=lambda answer: (answer.missing, answer.score or 0))
 
 
-def _binned(scores: Floats) -> list[Tally]:
+def _binned(scores: Floats) -> list[AnswerCount]:
     given = scores[np.isfinite(scores)]
     counts, edges = np.histogram(given, np.linspace(given.min(), given.max(), BINS + 1))
     found = [
-        Tally(f"{figure(low)} to {figure(high)}", int(count))
+        AnswerCount(f"{figure(low)} to {figure(high)}", int(count))
         for low, high, count in zip(edges[:-1], edges[1:], counts, strict=True)
     ]
     rest = len(scores) - len(given)
-    return [*found, Tally("Blank or missing", rest, missing=True)] if rest else found
+    return [*found, AnswerCount("Blank or missing", rest, missing=True)] if rest else found
 
 
 def figure(number: float) -> str:
@@ -72,7 +72,7 @@ def figure(number: float) -> str:
     return f"{number:,.0f}" if 1000 <= abs(number) < 1e15 else f"{number:.4g}"
 
 
-def _by_date(columns: Sequence[Column]) -> list[Tally]:
+def _by_date(columns: Sequence[Column]) -> list[AnswerCount]:
     """Bars by day, or by month or year where that is too many. None without readable dates."""
     try:
         dates = np.concatenate([column.dates() for column in columns])
@@ -82,23 +82,25 @@ def _by_date(columns: Sequence[Column]) -> list[Tally]:
     for unit in "DMY":
         periods, counts = np.unique(dates.astype(f"datetime64[{unit}]"), return_counts=True)
         if len(periods) <= MOST_PERIODS:
-            return [Tally(str(period), int(n)) for period, n in zip(periods, counts, strict=True)]
+            return [
+                AnswerCount(str(period), int(n)) for period, n in zip(periods, counts, strict=True)
+            ]
     return []
 
 
-def _commonest(answers: list[Answer], *, missing: bool) -> list[Tally]:
+def _commonest(answers: list[Answer], *, missing: bool) -> list[AnswerCount]:
     rest: list[Answer] = []
     if len(answers) > MOST_BARS:
         ranked = sorted(answers, key=lambda answer: -answer.count)
         answers, rest = ranked[:BINS], ranked[BINS:]
-    found = [Tally(answer_title(a), a.count, a.score, missing) for a in answers]
+    found = [AnswerCount(answer_title(a), a.count, a.score, missing) for a in answers]
     if rest:
         others = sum(answer.count for answer in rest)
-        found.append(Tally(f"{len(rest):,} other answers", others, None, missing))
+        found.append(AnswerCount(f"{len(rest):,} other answers", others, None, missing))
     return found
 
 
-def small(bars: Sequence[Tally]) -> str:
+def small(bars: Sequence[AnswerCount]) -> str:
     """HTML for bars the height of two lines of text. Each names its answer when pointed at."""
     tallest = max((bar.rows for bar in bars), default=0) or 1
     spans = "".join(
@@ -118,7 +120,7 @@ def show(columns: Sequence[Column], boxed: Sequence[Column] = ()) -> None:
             for point, final in zip(scores.tolist(), box.scores()[first].tolist(), strict=True):
                 becomes.setdefault(point, set()).add(final)
 
-    def scored(bar: Tally) -> str:
+    def scored(bar: AnswerCount) -> str:
         if bar.missing or bar.score is None:
             return "missing" * bar.missing
         finals = " or ".join(map(written, sorted(becomes.get(bar.score, ()))))

@@ -11,7 +11,7 @@ from shapley_core.errors import DataError
 from shapley_core.survey import Column, Survey
 from shapley_core.survey.cells import written
 from shapley_core.survey.scoring.numerals import numbered
-from shapley_core.ui.screens.data.distribution import Tally, figure, pooled, tallies
+from shapley_core.ui.screens.data.distribution import AnswerCount, figure, pooled, tallies
 
 SET_ASIDE = {"id": "IDs", "text": "Open answers", "empty": "No answers"}
 SCORED = ("scale", "number", "binary")
@@ -73,12 +73,12 @@ def base(columns: Sequence[Column]) -> str:
     return f"{min(bases):,}" + (f"–{max(bases):,}" if max(bases) > min(bases) else "")
 
 
-def shape(columns: Sequence[Column]) -> list[Tally]:
+def shape(columns: Sequence[Column]) -> list[AnswerCount]:
     """The small distribution, without blanks. For tick-boxes it has a bar for each box."""
     if columns[0].kind in SET_ASIDE:
         return []
     if columns[1:] and all(_is_tick_box(column) for column in columns):
-        return [Tally(one.short_label, int(np.nansum(one.scores()))) for one in columns[:40]]
+        return [AnswerCount(one.short_label, int(np.nansum(one.scores()))) for one in columns[:40]]
     return [bar for bar in tallies(columns) if not bar.missing]
 
 

@@ -26,7 +26,7 @@ _SAID = (BY_WORDING, IN_FILE_ORDER, ORDERED)
 
 
 @dataclass
-class Place:
+class Browsing:
     """Where the visitor is in the list. It is as they left it after a visit to another screen."""
 
     opened: str | None = None
@@ -36,7 +36,7 @@ class Place:
 
 
 def show() -> None:
-    survey, place = state.prepared(), state.draft(Place)
+    survey, place = state.prepared(), state.draft(Browsing)
     _ask(survey)
     listed = _listed(survey)
     if len(listed) >= _SEARCH_FROM or place.sought:
@@ -81,7 +81,7 @@ def _listed(survey: Survey) -> list[Entry]:
     return [*(Entry(name, (name,)) for name in spec.averages if name in survey), *own]
 
 
-def _row(entry: Entry, described: str, place: Place) -> None:
+def _row(entry: Entry, described: str, place: Browsing) -> None:
     first = entry.names[0]
     is_open, key = place.opened == first, hash(first)
     with st.container(key=f"entry-{'open' if is_open else 'shut'}-{key}"):
