@@ -1,14 +1,16 @@
 """The questions on scoring that have to be settled before a result is shown."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from shapley_core.analysis.spec import FitSpec
+from shapley_core.analysis.spec import FitSpec, Spec
 from shapley_core.common.questions import Question
 from shapley_core.common.words import listed
-from shapley_core.survey import Column, Preparation, Survey, language
+from shapley_core.survey import Column, Outline, Preparation, Survey, language
+from shapley_core.survey.cells import written
 from shapley_core.survey.prepare.recodes import observed_scale
 from shapley_core.survey.scoring import thresholds as t
 from shapley_core.survey.scoring.asking import Hearing, option, tally
+from shapley_core.survey.scoring.numerals import read_numbers
 from shapley_core.survey.scoring.testimony import links
 
 
@@ -43,6 +45,37 @@ def open_questions(survey: Survey, spec: Preparation, names: Iterable[str]) -> l
     """The open questions on these columns, once for each battery."""
     whole = _unfiltered(survey, spec)
     return _questions(whole, spec, [whole[name] for name in names if name in whole], None)
+
+
+def as_in_version_1(survey: Survey, spec: Spec, columns: Mapping[str, Outline]) -> Spec:
+    """An analysis saved before there were questions, with what it takes to score as it did then.
+
+    `columns` are its saved outlines, by the names that this survey has.
+    """
+    for name, old in columns.items():
+        if name not in survey or spec.recode(name).order or spec.recode(name).missing is not None:
+            continue
+        column = survey[name]
+        if old.kind in ("category", "text") and column.scoring.scores is not None:
+            if name in (*spec.drivers, *spec.controls) and name not in spec.categorical:
+                spec = spec.with_(categorical=(*spec.categorical, name))
+        elif old.scale and not column.scoring.from_words:
+            missing = [answer for answer in column.answers() if answer.missing and answer.count]
+            numbers = read_numbers([written(answer.value) for answer in missing])[0]
+            was_scored = (old.scale[0] <= numbers) & (numbers <= old.scale[1])
+            if was_scored.any():
+                still = [
+                    a.value for a, scored in zip(missing, was_scored, strict=True) if not scored
+                ]
+                spec = spec.recoded(name, missing=still)
+    while asked := {
+        name
+        for one in scoring_questions(survey, spec)
+        for name in one.columns
+        if not spec.recode(name).confirmed
+    }:
+        spec = spec.merged({"recodes": {name: {"confirmed": True} for name in asked}})
+    return spec
 
 
 def _unfiltered(survey: Survey, spec: Preparation) -> Survey:
@@ -96,9 +129,7 @@ def _on_direction(outcome: Column, drivers: list[Column], aim_is_set: bool) -> I
     With no wording to the contrary, a rating that runs against the rest is a negative driver.
     """
     ratings = [c for c in drivers if c.kind == "scale" and not language.says("negative", c.label)]
-    if len(ratings) < 2 or not any(
-        map(_may_be_upside_down, (outcome, *ratings)) or _is_praise(outcome)
-    ):
+    if len(ratings) < 2:
         return
     hearing = Hearing([outcome, *ratings])
     scores = hearing.table([hearing.scores(column) for column in ratings])
@@ -114,14 +145,18 @@ def _on_direction(outcome: Column, drivers: list[Column], aim_is_set: bool) -> I
             and links(own, scores[~against]).mean() < t.AGAINST
         ]
         rest = "the outcome and the other ratings"
-    elif _may_be_upside_down(outcome):
+    elif _may_be_upside_down(outcome) and not all(map(_has_unread_labels, ratings)):
         doubted, rest = [outcome] * (not aim_is_set), "nearly every driver"
     else:
         unsure = (
             c for c, down in zip(ratings, against, strict=True) if down and not c.scoring.sure_way
         )
         doubted, rest = (
-            [c for c in unsure if _is_praise(outcome) and not c.scoring.settled],
+            [
+                c
+                for c in unsure
+                if not c.scoring.settled and (_is_praise(outcome) or _has_unread_labels(c))
+            ],
             "the outcome",
         )
     if doubted:
@@ -140,7 +175,13 @@ def _may_be_upside_down(column: Column) -> bool:
     ends_only = scoring.from_words and 0 < len(labels) < len(column.cells.values) / 2
     if scoring.sure_way:
         return ends_only and language.says("praise", " ".join(labels.values()))
-    return scoring.from_words or _is_praise(column)
+    return _has_unread_labels(column) or _is_praise(column)
+
+
+def _has_unread_labels(column: Column) -> bool:
+    """Whether its answers have words, which did not show beyond doubt which end is high."""
+    given = (answer.label for answer in column.answers() if not answer.missing)
+    return not column.scoring.sure_way and any(map(str.isalpha, "".join(given)))
 
 
 def _turn(columns: Sequence[Column], rest: str) -> Question:

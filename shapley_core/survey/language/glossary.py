@@ -4,6 +4,7 @@ import re
 from functools import cache
 from math import isnan
 
+from shapley_core.common.words import spelling
 from shapley_core.survey.language.lexicon import means_missing, own_words
 from shapley_core.survey.language.scales import MAX_WORDINGS, WordedScale, leaning, recognise
 from shapley_core.survey.language.topics import is_only
@@ -21,9 +22,17 @@ class Glossary:
         self.numbered = cache(numbered)
         self.means_missing = cache(means_missing)
         self.is_answer_beside = cache(_is_answer_beside)
+        self.answer_key = cache(_answer_key)
         self.leaning = cache(leaning)
         self.recognise = cache(recognise)
         self.widened = cache(WordedScale.widened)
+
+
+def _answer_key(answer: str | float) -> str:
+    """A worded answer's spelling; nothing for a number or a "don't know"."""
+    if isinstance(answer, str) and any(map(str.isalpha, answer)) and not means_missing(answer):
+        return spelling(answer)
+    return ""
 
 
 def _numbers_and_words(

@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any
 
@@ -61,6 +61,13 @@ class Lexicon:
     prefixes: tuple[str, ...]
     time_words: frozenset[str]
     """A rate has one of these, such as "week" or "daily"."""
+
+    @cached_property
+    def vocabulary(self) -> frozenset[str]:
+        """The longest word of each entry: an answer with none of these means nothing here."""
+        telling = (entry for entry, role in self.roles.items() if role != "fillers")
+        listed = (*telling, *self.intensifiers, *self.stems, *self.points, *self.time_words)
+        return frozenset(max(entry.split(), key=len) for entry in listed if entry)
 
     def readings(self, text: str) -> Iterator[Reading]:
         """The ways to read a bare answer: as a listed whole, and as composed of its words."""

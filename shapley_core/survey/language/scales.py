@@ -3,7 +3,7 @@
 import difflib
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from numpy import sign
@@ -25,6 +25,8 @@ MAX_WORDINGS = 60
 _SLIGHT = 10
 STRONG = 40
 _NEARLY_THE_SAME = 0.8
+_FIRST_SYLLABLE = 0x2E80
+"""From here, Unicode has the scripts that put no space between words."""
 _GLOSS = re.compile(r"\s*(?:\(.*\)|\s[-–—]\s.*|:\s.*)$")
 """An explanation after an answer, as in "Rarely (once or twice)" and "Good - no complaints"."""
 
@@ -164,6 +166,19 @@ def likely_degrees(answers: Collection[str]) -> tuple[dict[str, int], bool]:
     return {a: r.degree for a, r in best.items() if _is_telling(r) or r.rest in stems}, True
 
 
+def built_alike(answers: Collection[str]) -> bool:
+    """Whether most answers are made of the same few parts, as a scale's are in any language:
+    "Raczej nie", "Raczej tak" and "Zdecydowanie tak"; "SD", "D", "A" and "SA"."""
+    texts = [bare(answer) for answer in answers]
+    by_letter = not any(" " in answer for answer in answers) and all(
+        len(answer) < 3 or ord(answer[0]) > _FIRST_SYLLABLE for answer in answers
+    )
+    parts = [set(text.replace(" ", "") if by_letter else text.split()) for text in texts]
+    uses = Counter(part for own in parts for part in own)
+    shared = {part for part, n in uses.items() if 1 < n < len(parts) and not part.isdigit()}
+    return sum(bool(own & shared) for own in parts) >= len(parts) / 2
+
+
 def _is_telling(reading: Reading) -> bool:
     return bool(reading.form or reading.topic or reading.negated or not reading.rest)
 
@@ -204,15 +219,23 @@ def _without_shared_words(answers: list[str]) -> list[str]:
     return [" ".join(word for word in words if word not in shared) for words in split]
 
 
+def _likely_lexicons(answers: list[str]) -> Iterator[Lexicon]:
+    """Those that know any of the words. Regions and brands are passed over at once."""
+    words = set(bare(" ".join(answers)).split())
+    for lexicon in lexicons():
+        if words & lexicon.vocabulary or any(word.startswith(lexicon.open_stems) for word in words):
+            yield lexicon
+
+
 def _as_worded(answers: list[str]) -> Recognised | None:
     found: list[tuple[str | None, dict[str, Reading]]] = []
-    for lexicon in lexicons():
+    for lexicon in _likely_lexicons(answers):
         found.append(
             _best_topic({answer: readings(answer, lexicon) for answer in answers}, lexicon)
         )
         if len(found[-1][1]) == len(answers):
             break
-    topic, points = max(found, key=lambda one: len(one[1]))
+    topic, points = max(found, key=lambda one: len(one[1]), default=(None, {}))
     if not points:
         return None
     for other_topic, others in found:
@@ -266,7 +289,12 @@ def _is_scale(points: Collection[Reading], topic: str | None, rest: str) -> bool
     """Unlisted words must recur, and no two intensifiers may claim one degree."""
     if rest:
         worded = {point.degree for point in points if point.rest}
-        if len(worded) < 2 or not (topic or any(point.form for point in points)):
+        twice = worded & {point.degree for point in points if not point.rest and point.degree}
+        if (
+            len(worded) < 2
+            or (twice and not topic)
+            or not (topic or any(point.form for point in points))
+        ):
             return False
     forms = {(point.degree, point.form) for point in points if point.degree}
     return len(forms) == len({degree for degree, _ in forms})

@@ -54,8 +54,8 @@ def recoded(column: Column, recode: Recode) -> Column:
     def rescore(missing: Mask | None) -> Scoring:
         done = column if missing is None else replace(column, scoring=column.rescore(missing))
         if recode.confirmed or recode.reverse or recode.order:
-            rivals = () if recode.confirmed or recode.order else done.scoring.rivals
-            done = replace(done, scoring=done.scoring.with_(settled=True, rivals=rivals))
+            rivals = tuple if recode.confirmed or recode.order else done.scoring.find_rivals
+            done = replace(done, scoring=done.scoring.with_(settled=True, find_rivals=rivals))
         for asked, step in (
             (recode.order, _ordered),
             (recode.reverse, _reversed),
@@ -112,7 +112,10 @@ def _awaiting_place(column: Column, order: Sequence[Value], ranks: Floats, new: 
     )
     left_out = Scoring("scale", missing | new, surprise=1)
     return Scoring(
-        "category", missing, remarks=(UNPLACED(answers=named),), rivals=(placed, left_out)
+        "category",
+        missing,
+        remarks=(UNPLACED(answers=named),),
+        find_rivals=lambda: (placed, left_out),
     )
 
 

@@ -156,19 +156,32 @@ class Hearing:
             places = -places
         ranked = [keys[i] for i in np.argsort(places, kind="stable")]
 
-        def ordered(listed: list[str]) -> Option:
-            values = _into(proposal.order, [names[key] for key in listed])
-            changes = {c.name: {"order": values} | _left_out(c, p) for c, p in proposals.items()}
-            return option(" < ".join(shown[key] for key in listed), changes)
+        def ordered(listed: list[str], left_out: Sequence[str] = ()) -> Option:
+            values = _into(proposal.order, [names[key] for key in listed if key not in left_out])
+            changes = {}
+            for column, own in proposals.items():
+                out = own.missing | np.isin(
+                    [_key(column, p) for p in range(len(own.missing))], left_out
+                )
+                changes[column.name] = {"order": values} | _left_out(column, out)
+            label = " < ".join(shown[key] for key in listed if key not in left_out)
+            return option(label + "".join(f"; “{shown[key]}” missing" for key in left_out), changes)
 
         offers = [(proposal.surprise, ordered(ranked))]
+        odd = _no_point(
+            ranked,
+            dict(zip(keys, counts, strict=True)),
+            dict(zip(keys, order.scores * order.is_clear, strict=True)),
+        )
+        if odd and not (proposal.sure_way or (proposal.reason and not first.cells.labels)):
+            offers.append((-np.inf, ordered(ranked, [odd])))
         if not proposal.sure_way:
             offers.append((np.inf, ordered(ranked[::-1])))
         elif len(unplaced := [key for key in keys if np.isnan(ranks[key])]) == 1 and proposal.order:
             rest = [key for key in ranked if key not in unplaced]
             slots = ([*rest[:i], *unplaced, *rest[i:]] for i in range(len(rest) + 1))
             offers += [(np.inf, ordered(slot)) for slot in slots if slot != ranked]
-        offers += _other_readings(family, first, proposal)
+        offers += _other_readings(family, first, proposal, odd)
         return Question(
             "order",
             tuple(c.name for c in family),
@@ -197,16 +210,13 @@ class Hearing:
         if margin < t.CLOSE:
             return True
         if first.scoring.scores is not None:  # scored by its codes, which the data may contradict
-            return (
-                order.is_clear
-                and len(family) > 1
-                and order.strength_of(np.nan_to_num(known)) < t.CONTRADICTED
-            )
+            strength, own = order.strength_of(known) if order.is_clear else (1, 1)
+            return strength < t.CONTRADICTED and own < t.OWN_STRENGTH
         margin -= (0, t.SAME_ANSWERS, t.MANY_SAME_ANSWERS)[min(len(family), 3) - 1]
         borne_out = len(family) > 1 or (
             len(known) >= t.FEWEST_ALONE
             and order.is_clear
-            and (np.isnan(known).any() or order.strength_of(known) > t.BORNE_OUT)
+            and (np.isnan(known).any() or order.strength_of(known)[0] > t.BORNE_OUT)
         )
         if order.is_clear and borne_out:
             return margin < t.ORDER_FOUND
@@ -273,13 +283,28 @@ def _missing_as(column: "Column", missing: Mask) -> dict[str, Any]:
     return {field: list(dict.fromkeys(column.cells.values[missing & given].tolist()))}
 
 
-def _left_out(column: "Column", proposal: Scoring) -> dict[str, Any]:
-    dropped = proposal.missing & ~column.scoring.missing
-    return _missing_as(column, proposal.missing) if dropped.any() else {}
+def _left_out(column: "Column", missing: Mask) -> dict[str, Any]:
+    return _missing_as(column, missing) if (missing & ~column.scoring.missing).any() else {}
+
+
+def _no_point(ranked: list[str], counts: dict[str, int], found: dict[str, float]) -> str | None:
+    """An answer such as "don't know": far rarer than both its neighbours, or listed last while the
+    data puts it well inside the scale."""
+    for before, key, after in zip(ranked, ranked[1:], ranked[2:], strict=False):
+        if counts[key] < t.DIP * min(counts[before], counts[after]):
+            return key
+    for end, *rest in (ranked, ranked[::-1]):
+        way = np.sign(found[rest[0]] - found[rest[-1]])
+        if (
+            len(rest) >= t.FEWEST_ALONE
+            and way * (2 * found[end] - found[rest[0]] - found[rest[1]]) < 0
+        ):
+            return end if counts[end] >= t.MOST_POINTS else None
+    return None
 
 
 def _other_readings(
-    family: list["Column"], first: "Column", proposal: Scoring
+    family: list["Column"], first: "Column", proposal: Scoring, odd: str | None
 ) -> Iterator[tuple[float, Option]]:
     """The scoring as it stands, and the known answers as a scale without the others."""
     without = {
@@ -291,7 +316,11 @@ def _other_readings(
     if first in without:
         named = quoted(sorted({a for c, r in without.items() for a in _labels(c, _disputed(c, r))}))
         changes = {c.name: _missing_as(c, rival.missing) for c, rival in without.items()}
-        yield without[first].surprise, option(f"Treat {named} as missing", changes)
+        dips = odd in _keys(first, _disputed(first, without[first]))
+        yield (
+            -np.inf if dips else without[first].surprise,
+            option(f"Treat {named} as missing", changes),
+        )
     keep: Changes = {c.name: {"confirmed": True} for c in family}
     if (left_out := _disputed(first, proposal) & first.scoring.missing).any():
         yield (
@@ -333,7 +362,9 @@ def _into(order: Sequence[Value], listed: list[Value]) -> list[Value]:
 def tally(columns: Sequence["Column"]) -> tuple[tuple[str, int], ...]:
     """The answers with their counts, over all the columns. Of a long list, the last few."""
     counts: dict[str, int] = {}
+    shown: dict[str, str] = {}
     for column in sorted(columns, key=lambda c: -len(c.answers())):
         for answer in (answer for answer in column.answers() if answer.count):
-            counts[answer.label] = counts.get(answer.label, 0) + answer.count
+            label = shown.setdefault(spelling(answer.label), answer.label)
+            counts[label] = counts.get(label, 0) + answer.count
     return tuple(counts.items())[-t.MANY_ANSWERS :]

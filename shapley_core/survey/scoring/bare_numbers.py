@@ -1,6 +1,7 @@
 """The readings of numbers of which at most a few, such as the ends of a scale, have labels."""
 
 from collections.abc import Iterator
+from operator import itemgetter
 
 import numpy as np
 
@@ -9,13 +10,12 @@ from shapley_core.survey.cells import Floats, Mask
 from shapley_core.survey.language.bands import open_side
 from shapley_core.survey.scoring import thresholds as t
 from shapley_core.survey.scoring.case import Case
-from shapley_core.survey.scoring.parsed_answers import ParsedAnswers
 from shapley_core.survey.scoring.ratings import (
-    FAR_CODES,
     HIGH,
     LOW,
     SLIDER_TOPS,
     UNUSUAL,
+    Tally,
     as_amounts,
     is_rating,
     misfits,
@@ -27,19 +27,26 @@ from shapley_core.survey.scoring.scores import Scoring
 _READINGS = 3
 
 
-def number_readings(case: Case) -> Iterator[Scoring]:
-    """The likeliest few sets of codes for no answer, each with the scale that the rest are on."""
-    scales = _scale_surprises(case)
-    proposals = sorted(_code_sets(case, scales), key=lambda one: one[0])
-    seen: set[bytes] = set()
-    for surprise, codes, reason in proposals if case.may_drop else [(0.0, case.missing, "")]:
-        missing = case.missing | codes
-        if surprise - proposals[0][0] < t.OUT_OF_REACH and missing.tobytes() not in seen:
-            seen.add(missing.tobytes())
-            scoring = case.facing_up(_scored(case.without(codes), scales))
-            yield scoring.with_(surprise=surprise, reason=reason)
-        if len(seen) == _READINGS:
-            return
+def of_bare_numbers(case: Case) -> Scoring:
+    """The likeliest set of codes for no answer, with the scale that the rest are on."""
+    tally = case.item.tally_of(case.numbers, ~case.missing)
+    scales = _scale_surprises(case, tally)
+
+    def reading(surprise: float, codes: Mask, reason: str) -> Scoring:
+        scoring = _scored(case.without(codes) if codes.any() else case, scales)
+        return case.facing_up(scoring).with_(surprise=surprise, reason=reason)
+
+    def rivals() -> Iterator[Scoring]:
+        others: dict[bytes, tuple[float, Mask, str]] = {}
+        for one in sorted(_code_sets(case, tally, scales, t.OUT_OF_REACH), key=itemgetter(0)):
+            others.setdefault((one[1] | case.missing).tobytes(), one)
+        return (reading(*one) for one in list(others.values())[1:_READINGS])
+
+    if not case.may_drop:
+        return reading(0.0, case.missing, "")
+    return reading(*min(_code_sets(case, tally, scales, 0), key=itemgetter(0))).with_(
+        find_rivals=rivals
+    )
 
 
 def _labelled_ends(case: Case) -> tuple[float, float] | None:
@@ -49,20 +56,18 @@ def _labelled_ends(case: Case) -> tuple[float, float] | None:
     return (min(ends), max(ends)) if ends and sides[min(ends)] != sides[max(ends)] else None
 
 
-def _scale_surprises(case: Case) -> Floats:
+def _scale_surprises(case: Case, tally: Tally) -> Floats:
     """For each usual scale: how unusual it is, and how ill it fits the answers, labels, heading
     and the columns nearby."""
     item = case.item
-    tally = item.tally_of(case.numbers, ~case.missing)
     surprise = UNUSUAL + (item.misfits if tally == item.tally else misfits(tally))
     if np.isinf(surprise).all():
         return surprise
     most = t.UNLIKE_BATTERY if item.heading.battery else t.UNLIKE_NEIGHBOURS
-    fits = [other.misfits for other in case.nearby if other.tally]
-    if fits := [fit - fit.min() for fit in fits if np.isfinite(fit.min())]:
+    if fits := [other.unlike for other in case.nearby if other.unlike is not None]:
         unlike = np.minimum(fits, most).mean(axis=0)
         surprise += unlike - unlike.min()
-    if language.says("recommend", item.heading.label):
+    if max(tally) > t.MOST_POINTS / 2 and language.says("recommend", item.heading.label):
         surprise += t.HEADING * (LOW == 1) * (HIGH == 10)
     if points := [place for place, text in case.words.items() if item.glossary.leaning(text)]:
         surprise += t.RULED_OUT * ~on_scale(case.numbers[points]).all(axis=1)
@@ -71,23 +76,31 @@ def _scale_surprises(case: Case) -> Floats:
     return surprise
 
 
-def _code_sets(case: Case, scales: Floats) -> Iterator[tuple[float, Mask, str]]:
+def _code_sets(
+    case: Case, tally: Tally, scales: Floats, reach: float
+) -> Iterator[tuple[float, Mask, str]]:
+    """The codes that each scale within reach of the best would leave, and those among amounts."""
     item, numbers, given = case.item, case.numbers, case.chosen
-    tally = item.tally_of(numbers, given)
-    is_weight = language.says("weight", item.heading.name)
-    if not is_weight and np.isfinite(best := scales.min()):
+    if np.isfinite(scales.min()):
         off = ~on_scale(numbers)
-        cut = (off & given & (numbers >= 0) & (numbers < t.FAR)).any(axis=1)
-        scales = scales + t.CUT_TAIL * (cut & (not case.words and tails_off(tally)))
-        for i in np.flatnonzero(scales < best + t.OUT_OF_REACH).tolist():
-            fits = "other answers fit" if (off[i] & given).any() else "answers fit"
-            yield scales[i], off[i], f"The {fits} a scale from {LOW[i]:g} to {HIGH[i]:g}."
+        if not reach and scales.min() < t.COUNT and not off[scales.argmin()].any():
+            yield scales.min(), off[scales.argmin()], ""  # no amount can be less surprising
+            return
+        if not case.words and tails_off(tally):
+            scales = scales + t.CUT_TAIL * (off & (numbers >= 0) & (numbers < t.FAR)).any(axis=1)
+        scales = scales + t.RULED_OUT * off.any(axis=1) * language.says("weight", item.heading.name)
+        for i in np.flatnonzero(scales <= scales.min() + reach).tolist():
+            yield (
+                scales[i],
+                off[i],
+                f"The other answers fit a scale from {LOW[i]:g} to {HIGH[i]:g}.",
+            )
     surprise, codes, doubt = as_amounts(numbers[given], item.cells.counts[given], tally)
     if ends := _labelled_ends(case):
         surprise += t.PAST_LABELLED_ENDS + t.AMOUNT * is_rating(ends)
-    elif is_weight or language.says("quantity", item.heading.short_label):
+    elif tally and language.says("quantity", item.heading.short_label):
         surprise -= t.COUNT
-    off = np.isin(numbers, codes[doubt > 0])
+    off = np.isin(numbers, codes[doubt > 0]) if len(codes) else np.zeros(len(numbers), bool)
     if ends and ends[1] in SLIDER_TOPS and not is_rating(ends):
         off |= (numbers < ends[0]) | (numbers > ends[1])
     off[[place for place, text in case.words.items() if open_side(text)]] = False  # "97 or older"
@@ -112,7 +125,7 @@ def _scored(case: Case, scales: Floats) -> Scoring:
     if ends[0] >= 0 and ends[1] <= 1:
         return Scoring("binary", missing, scores, (0.0, 1.0))
     # 2, 3 and 4 in a battery of 1 to 5 items are on that scale too.
-    reach = [_top(other) for other in case.nearby if other.tally]
+    reach = [other.top for other in case.nearby if other.tally]
     if (
         case.item.heading.battery
         and reach
@@ -125,12 +138,6 @@ def _scored(case: Case, scales: Floats) -> Scoring:
     )
 
 
-def _top(item: ParsedAnswers) -> float:
-    """The top of its likeliest scale. For "Poor", 2, 3, 4, "Excellent", that is 5."""
-    worded = item.shares and np.isnan(item.parts[0][~item.no_answer]).any()
-    return max(item.tally) + 1 if worded else float(HIGH[(item.misfits + UNUSUAL).argmin()])
-
-
 def _slider_ends(case: Case, own: tuple[float, float]) -> tuple[float, float] | None:
     """The scale of sliders, percentages or mean scores, if several columns together fill one."""
 
@@ -139,7 +146,7 @@ def _slider_ends(case: Case, own: tuple[float, float]) -> tuple[float, float] | 
 
     top, spans, ends = top_of(own), [own], None
     for other in case.nearby if top else ():
-        if (span := _span(other)) and top_of(span) == top:
+        if (span := other.span) and top_of(span) == top:
             spans.append(span)
         enough = len(spans) >= (2 if case.item.heading.battery else 3)
         if top and enough and np.max(spans) >= t.SLIDER_FILLED * top:
@@ -147,10 +154,3 @@ def _slider_ends(case: Case, own: tuple[float, float]) -> tuple[float, float] | 
             if not ends[0]:
                 break  # No further column can change it, and each takes time to read.
     return ends
-
-
-def _span(item: ParsedAnswers) -> tuple[float, float] | None:
-    """The lowest and highest answer, without usual codes, if they are numbers but not ratings."""
-    numbers = item.parts[0][~item.no_answer & (item.cells.counts > 0)]
-    numbers = numbers[np.isfinite(numbers) & ~np.isin(numbers, [*FAR_CODES, -1])]
-    return (numbers.min(), numbers.max()) if len(numbers) and not is_rating(numbers) else None

@@ -1,6 +1,6 @@
 """One column as it is put to the readers of numbers and of words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from shapley_core.common.notes import NoteKind
 from shapley_core.survey.cells import Floats, Mask, written
+from shapley_core.survey.scoring import thresholds as t
 from shapley_core.survey.scoring.parsed_answers import ParsedAnswers, Words
 from shapley_core.survey.scoring.scores import Scoring
 
@@ -37,9 +38,24 @@ class Case:
 
     @cached_property
     def unlabelled(self) -> Mask:
-        unlabelled = self.chosen.copy()
-        unlabelled[list(self.words)] = False
-        return unlabelled
+        return self.chosen & ~self.among(self.words)
+
+    @property
+    def shown(self) -> bool:
+        """Whether respondents saw the numbers, as in "4 - Good"."""
+        cells = self.item.cells
+        return cells.is_text and not (cells.labels or cells.ordered)
+
+    def among(self, places: Iterable[int]) -> Mask:
+        mask = np.zeros(len(self.missing), bool)
+        mask[list(places)] = True
+        return mask
+
+    def are_strays(self, answers: Mask) -> bool:
+        """Whether so few gave these answers that they can be slips of the hand."""
+        counts = self.item.cells.counts
+        few = counts[answers].max() <= max(1, t.STRAY_SHARE * counts.sum())
+        return bool(few and counts[answers].sum() <= max(1, t.RARE_SHARE * counts.sum()))
 
     def without(self, answers: Mask) -> "Case":
         return replace(self, missing=self.missing | answers)

@@ -1,6 +1,6 @@
 """The one place that decides how a column scores: every reading is ranked by its surprise."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,15 +11,16 @@ from shapley_core.survey import language
 from shapley_core.survey.cells import Floats, Mask, written
 from shapley_core.survey.column import Column
 from shapley_core.survey.scoring import thresholds as t
-from shapley_core.survey.scoring.bare_numbers import number_readings
+from shapley_core.survey.scoring.bare_numbers import of_bare_numbers
 from shapley_core.survey.scoring.case import Case
-from shapley_core.survey.scoring.labelled import Labelled
+from shapley_core.survey.scoring.labelled import of_codes, of_text
 from shapley_core.survey.scoring.parsed_answers import ParsedAnswers
 from shapley_core.survey.scoring.ratings import HIGH, LOW, UNUSUAL, is_rating, on_scale
 from shapley_core.survey.scoring.scores import Scoring
 from shapley_core.survey.scoring.set_aside import numbers_set_aside, text_set_aside
 
 TICK_BOX = NoteKind("tick-box", "read as a tick-box: 1 if ticked, 0 for {empty}")
+_FEW_WORDS = 3
 _SEEN_BUT_EMPTY = -99
 """What some survey tools write, in place of 0, for a box that was seen and not ticked."""
 
@@ -29,8 +30,9 @@ def scored(item: ParsedAnswers, nearby: Sequence[ParsedAnswers] = ()) -> Column:
     numbers, words, remarks = item.parts
 
     def decided(missing: Mask, may_drop: bool) -> Scoring:
-        best = _ranked(_readings(Case(item, nearby, numbers, words, missing, may_drop)))
-        return best.with_(remarks=(*remarks, *best.remarks)) if best.scores is not None else best
+        best = _best(Case(item, nearby, numbers, words, missing, may_drop))
+        has_remarks = remarks and best.scores is not None
+        return best.with_(remarks=(*remarks, *best.remarks)) if has_remarks else best
 
     def rescore(missing: Mask) -> Scoring:
         if _only_hides_points(scoring, missing, item.cells.is_text):
@@ -41,16 +43,6 @@ def scored(item: ParsedAnswers, nearby: Sequence[ParsedAnswers] = ()) -> Column:
     return Column(item.heading, item.cells, scoring, rescore)
 
 
-def _ranked(readings: Iterable[Scoring]) -> Scoring:
-    """The least surprising reading that may be acted on, with those that came near it."""
-    ranked = sorted(readings, key=lambda one: one.surprise)
-    best = next(one for one in ranked if not one.needs_consent)
-    rivals = (one for one in ranked if one is not best and one.kind not in ("category", "empty"))
-    return best.with_(
-        rivals=tuple(r for r in rivals if r.surprise < best.surprise + t.OUT_OF_REACH)
-    )
-
-
 def _only_hides_points(scoring: Scoring, missing: Mask, is_text: bool) -> bool:
     """Whether the user's missing answers leave the scale itself as it was found."""
     if scoring.scores is None or scoring.scale is None or (scoring.missing & ~missing).any():
@@ -59,90 +51,75 @@ def _only_hides_points(scoring: Scoring, missing: Mask, is_text: bool) -> bool:
     return (is_text and scoring.from_words) or not at_ends
 
 
-def _readings(case: Case) -> Iterator[Scoring]:
-    """The readings that suit the form of the answers: numbers, labelled codes or text."""
-    cells, unnumbered = case.item.cells, case.chosen & np.isnan(case.numbers)
+def _best(case: Case) -> Scoring:
+    """The best of the readings that suit the form of the answers: numbers, codes or text."""
+    cells = case.item.cells
     if not case.chosen.any():
-        yield Scoring("empty", case.missing)
-    elif cells.values.dtype.kind == "M" or cells.joined:
-        yield Scoring("category" if cells.joined else "date", case.missing)
-    elif ticks := _tick_box(case):
-        yield ticks
-    elif not unnumbered.any():
-        yield from _of_numbers(case.without(np.isnan(case.numbers)) if cells.is_text else case)
-    elif cells.ordered:
+        return Scoring("empty", case.missing)
+    if cells.values.dtype.kind == "M" or cells.joined:
+        return Scoring("category" if cells.joined else "date", case.missing)
+    if ticks := _tick_box(case):
+        return ticks
+    if not (cells.is_text and (unnumbered := case.chosen & np.isnan(case.numbers)).any()):
+        return _of_numbers(case)
+    if cells.ordered:
         numbers, words = np.cumsum(~case.missing, dtype=np.float64), dict(enumerate(cells.values))
-        yield from Labelled(replace(case, numbers=numbers, all_words=words), True).readings()
-    else:
-        yield from _of_text(case, unnumbered)
+        return of_codes(replace(case, numbers=numbers, all_words=words))
+    return _of_mixed(case, unnumbered) or _of_words(case)
 
 
-def _of_numbers(case: Case) -> Iterator[Scoring]:
-    codes, counts, bare_ones = (
-        case.numbers[list(case.words)],
-        case.item.cells.counts,
-        case.unlabelled,
-    )
-    if len(codes) > 1 and counts[bare_ones].sum() < counts[case.chosen].sum() / 2:
-        between = bare_ones & (case.numbers > codes.min()) & (case.numbers < codes.max())
+def _of_numbers(case: Case) -> Scoring:
+    """Codes go by their labels, unless the labels are only those of a scale's ends."""
+    if case.words and np.isnan(case.numbers).any():
+        case = case.without(np.isnan(case.numbers))
+    codes, counts = case.numbers[list(case.words)], case.item.cells.counts
+    if len(codes) > 1 and counts[case.unlabelled].sum() < counts[case.chosen].sum() / 2:
+        between = case.unlabelled & (case.numbers > codes.min()) & (case.numbers < codes.max())
         if between.sum() < max(1, len(codes) - 2):
-            off = (
-                _ranked(number_readings(replace(case, all_words={}))).missing
-                if bare_ones.any()
-                else bare_ones
-            )
-            far = off & bare_ones & ((case.numbers < 0) | (case.numbers > codes.max() + 1))
-            yield from Labelled(case.without(far), coded=True).readings()
-            return
-    aside = numbers_set_aside(case)
-    yield from [aside] if aside else number_readings(case)
+            far = case.unlabelled & ((case.numbers < 0) | (case.numbers > codes.max() + 1))
+            if far.any():
+                case = case.without(far & of_bare_numbers(replace(case, all_words={})).missing)
+            return of_codes(case)
+    return numbers_set_aside(case) or of_bare_numbers(case)
 
 
-def _of_text(case: Case, unnumbered: Mask) -> Iterator[Scoring]:
-    """Words among numbers are the ends of their scale, or strays. Otherwise the numbers are text."""
-    cells, numbers, plain = case.item.cells, case.numbers, case.unlabelled & ~unnumbered
-    counts, points = cells.counts, numbers[case.chosen & ~unnumbered]
+def _of_mixed(case: Case, unnumbered: Mask) -> Scoring | None:
+    """A few words among numbers are the ends of their scale, no answer, or points to be placed."""
+    numbers, counts = case.numbers.copy(), case.item.cells.counts
+    points, plain = numbers[case.chosen & ~unnumbered], case.unlabelled & ~unnumbered
+    if not len(points):
+        return None
     if ends := _worded_ends(case, unnumbered, points):
-        numbers = numbers.copy()
         numbers[list(ends[0])] = list(ends[0].values())
-        for one in _of_numbers(replace(case, numbers=numbers)):
-            yield one.with_(from_words=True, scale=ends[1])
-        return
-    total, rated = counts[case.chosen].sum(), is_rating(points[np.abs(points) < t.FAR])
-    rare = counts[unnumbered].max() <= max(1, t.STRAY_SHARE * total)
-    whole = not rated or (points.min() <= 1 and points.max() in HIGH[UNUSUAL < 1])
-    few = counts[unnumbered].sum() < total / 2 and (
-        plain.any() or counts[unnumbered].sum() == 1 or rated
-    )
-    order = Scoring("scale", case.missing, ranks=numbers, needs_consent=True, sure_way=True)
-    order = order.with_(reason="Some answers are numbers, and others are words.")
-    if case.may_drop and few and (rare or (whole and unnumbered.sum() <= 3)):
-        best = _ranked(_of_numbers(case.without(np.isnan(numbers))))
+        return _of_numbers(replace(case, numbers=numbers)).with_(from_words=True, scale=ends[1])
+    rated = is_rating(points[np.abs(points) < t.FAR]) and case.chosen.sum() <= t.MOST_POINTS + 1
+    reason = "Some answers are numbers, and others are words."
+    order = Scoring("scale", case.missing, ranks=numbers, sure_way=True, reason=reason)
+    whole = points.min() <= 1 and points.max() in HIGH[UNUSUAL < 1] if rated else plain.any()
+    few = case.may_drop and counts[unnumbered].sum() < counts[case.chosen].sum() / 2
+    if few and (case.are_strays(unnumbered) or (whole and unnumbered.sum() <= _FEW_WORDS)):
+        best = _of_numbers(case.without(np.isnan(numbers)))
+        asks = rated and counts[unnumbered].max() >= t.MATTERS
         if plain.any() or best.kind != "category":
-            yield from (best, *best.rivals)
-            if (
-                rated
-                and counts[unnumbered].max() >= t.MATTERS
-                and case.chosen.sum() <= t.MOST_POINTS + 1
-            ):
-                yield order.with_(surprise=best.surprise + 1)
-            return
-    codes = plain & ((numbers < 0) | (numbers >= t.FAR))
-    if case.may_drop and plain.sum() <= 3 and np.array_equal(codes, plain):
+            more = [order.with_(surprise=best.surprise + 1)] * bool(asks)
+            return best.with_(find_rivals=lambda: (*best.rivals, *more))
+    if rated and plain.sum() > max(2, unnumbered.sum()):
+        return Scoring("category", case.missing, find_rivals=lambda: [order])
+    return None
+
+
+def _of_words(case: Case) -> Scoring:
+    """Text, in which a number is one more wording, unless it is a code such as -99."""
+    cells, plain = case.item.cells, case.unlabelled & ~np.isnan(case.numbers)
+    codes = plain & ((case.numbers < 0) | (case.numbers >= t.FAR))
+    if case.may_drop and 0 < plain.sum() <= _FEW_WORDS and np.array_equal(codes, plain):
         case = case.without(codes)
-    if case.chosen.sum() > t.MOST_WORDINGS:
-        yield Scoring(text_set_aside(case) or "category", case.missing)
-    elif rated and plain.sum() > max(2, unnumbered.sum()):
-        yield from (Scoring("category", case.missing, surprise=t.NO_ORDER["worded"]), order)
-    else:
-        words = {
-            p: cells.labels.get(value, value)
-            for p, value in enumerate(cells.values)
-            if counts[p] or value in cells.labels or p in case.words
-        }
-        readings = list(Labelled(replace(case, all_words=words), coded=False).readings())
-        aside = _ranked(readings).scores is None and text_set_aside(case)
-        yield from [Scoring(aside, case.missing)] if aside else readings
+    best = Scoring("category", case.missing)
+    if np.count_nonzero(~case.missing) <= t.MOST_WORDINGS:
+        words = {p: cells.labels.get(value, value) for p, value in enumerate(cells.values)}
+        best = of_text(replace(case, all_words=words))
+    aside = best.scores is None and text_set_aside(case)
+    return Scoring(aside, case.missing) if aside else best
 
 
 def _worded_ends(
@@ -152,7 +129,7 @@ def _worded_ends(
     item, places = case.item, np.flatnonzero(unnumbered).tolist()
     texts = [case.words.get(place, "") for place in places]
     given = {point for point in points.tolist() if 0 <= point < t.FAR}
-    if len(texts) > 3 or not is_rating(given):
+    if len(texts) > _FEW_WORDS or not is_rating(given):
         return None
     found = item.glossary.recognise(frozenset(texts))
     known = found.degrees if found and len(found.degrees) == len(texts) else {}
@@ -179,7 +156,7 @@ def _worded_ends(
 def _tick_box(case: Case) -> Scoring | None:
     """One answer, given or not: the option's label or a code, and otherwise 0, a dash or a blank."""
     cells, numbers, heading = case.item.cells, case.numbers, case.item.heading
-    if len(numbers) - np.count_nonzero(case.missing) > 5:
+    if len(numbers) - np.count_nonzero(case.missing) > t.FEWEST_ALONE:
         return None
     blanks = bool(cells.counts.sum() < len(cells))
     unticked = ~case.missing & ((numbers == 0) | (numbers == _SEEN_BUT_EMPTY))

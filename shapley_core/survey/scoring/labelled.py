@@ -1,369 +1,215 @@
-"""The readings of answers in words: text, or codes that all or nearly all have labels."""
+"""The readings of answers in words: a category, a scale by its wording or by its codes, and an
+order that can only be proposed."""
 
-import re
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 
 from shapley_core.common.notes import NoteKind
 from shapley_core.common.words import bare, quoted
 from shapley_core.survey import language
-from shapley_core.survey.cells import Floats, Mask, written
+from shapley_core.survey.cells import Floats, Mask
 from shapley_core.survey.language.bands import band_starts
-from shapley_core.survey.language.lexicon import means_none, means_unsure, own_words
-from shapley_core.survey.language.scales import STRONG, WordedScale, likely_degrees, misspells
+from shapley_core.survey.language.lexicon import means_none, means_unsure
+from shapley_core.survey.language.scales import built_alike
 from shapley_core.survey.scoring import thresholds as t
 from shapley_core.survey.scoring.case import Case
-from shapley_core.survey.scoring.ratings import CODES, cliff, is_rating
-from shapley_core.survey.scoring.scores import Scoring
+from shapley_core.survey.scoring.ratings import CODES, is_rating
+from shapley_core.survey.scoring.scores import Scoring, best_of
+from shapley_core.survey.scoring.wording import Wording
 
-BY_WORDING = NoteKind("by wording", "scored by its wording, {span}")
 BY_LABELS = NoteKind("by labels", "scored by its labels, as its codes are not in their order")
 IN_FILE_ORDER = NoteKind("in file order", "scored in the file's order, from {low} to {high}")
-MISSPELT = NoteKind("misspelt", "“{typed}” read as “{meant}”")
 UNKNOWN = NoteKind(
     "unknown answers",
     "not scored, as the place of {answers} is not known: order it, or mark it as missing",
 )
 
-_OPTION_CODE = re.compile(r"(?:AO?|L)(\d{1,3})")
-"""What LimeSurvey saves in place of an answer's text: A1, AO01 or L001."""
 
-
-class Labelled:
-    """Proposes a category, a scale by its wording, a scale by its codes, and an order to confirm."""
-
-    def __init__(self, case: Case, coded: bool) -> None:
-        self.case, self.coded, self.cells = case, coded, case.item.cells
-        self.words, self.counts, self.glossary = case.words, self.cells.counts, case.item.glossary
-        self.shown = coded and self.cells.is_text and not (self.cells.labels or self.cells.ordered)
-        """Respondents saw the numbers, as in "4 - Good"."""
-        self.found = self.glossary.recognise(frozenset(self.words.values()))
-        known = self.found.degrees if self.found else {}
-        self.meant = {
-            place: right
-            for place, text in self.words.items()
-            for right in (known if text not in known and not coded else ())
-            if misspells(text, right)
-        }
-        self.degrees = np.full(len(case.missing), np.nan)
-        for place, text in self.words.items():
-            self.degrees[place] = known.get(self.meant.get(place, text), np.nan)
-        self.known = ~np.isnan(self.degrees)
-        self.unknown = (case.chosen | self._mask(list(self.words))) & ~self.known
-        distinct = len(set(known.values()))
-        self.is_worded = distinct > 2 or bool(
-            distinct == 2 and self.found and self.found.scale.topic
+def of_text(case: Case) -> Scoring:
+    """An unknown answer is left out unasked only where it is a stray beside a whole scale."""
+    said = Wording(case, typed=True)
+    readings, odd = [_category(said, said.unknown, stated=False)], said.unknown
+    if not odd.any() and (len(said.scale.degrees) > 1 or said.scale.is_plain):
+        readings.append(said.scoring(case.missing, widen=True).with_(surprise=-1.0))
+    elif odd.any() and said.is_scale and case.may_drop:
+        alike = sum(map(said.is_alike, np.flatnonzero(odd).tolist()))
+        apart = said.is_complete() and not said.lacks_midpoint() and not alike
+        without = said.scoring(case.missing | odd, widen=True).with_(
+            surprise=t.UNKNOWN_END["complete" if apart else "apart"],
+            needs_consent=not (apart and case.are_strays(odd)),
         )
+        readings += [without] * bool(odd.sum() == 1 or not alike)
+    return best_of(readings, lambda best: _order_of_text(said, best))
 
-    def readings(self) -> Iterator[Scoring]:
-        category = self._category()
-        scales = list(self._coded_scales() if self.coded else self._text_scales())
-        yield category
-        yield from scales
-        acted = [
-            one for one in scales if not one.needs_consent and one.surprise < category.surprise
-        ]
-        best = min(acted, key=lambda one: one.surprise, default=None)
-        doubtful = self.unknown & self._mask(list(self.words))
-        if best is None:
-            yield from self._proposals(t.UNSTATED_ORDER, self.case.missing)
-        elif (left_out := doubtful & best.missing).any() and not self.coded:
-            if self.counts[left_out].sum() >= t.MATTERS:
-                yield from self._proposals(best.surprise + 1, self.case.missing)
-        elif left_out.any() and self._lacks_midpoint():
-            yield from self._proposals(best.surprise + 1, best.missing & ~left_out)
-        elif doubtful.any() and not left_out.any():  # for the data to confirm
-            reason = "The data is at odds with the order of their codes."
-            proposal = self._proposal(
-                best.surprise + t.CLEAR, best.missing, self.case.numbers, False, reason
-            )
-            yield proposal
-        elif not self.coded and self._lacks_midpoint() and self.known.sum() > 2:
-            unsure = self._mask(
-                [p for p, text in self.case.all_words.items() if means_unsure(text)]
-            )
-            if self.case.may_drop and unsure.any():
-                ranks = np.where(unsure, 0, self.degrees)
-                reason = "The scale has no other midpoint, but this may also mean “don't know”."
-                yield self._proposal(
-                    t.UNSURE_AS_MIDPOINT, best.missing & ~unsure, ranks, True, reason
-                )
 
-    def _mask(self, places: list[int]) -> Mask:
-        mask = np.zeros(len(self.counts), bool)
-        mask[places] = True
-        return mask
-
-    def _lacks_midpoint(self) -> bool:
-        """Whether the known answers are two sides of equal length, with nothing between them."""
-        sides = np.sign(np.unique(self.degrees[self.known]))
-        return bool(
-            self.is_worded
-            and self.found
-            and self.found.scale.is_mirrored
-            and sides.all()
-            and not sides.sum()
+def of_codes(case: Case) -> Scoring:
+    """Unknown answers at the ends are kept or left out, whichever is less surprising."""
+    said, cells, codes = Wording(case, typed=False), case.item.cells, case.numbers
+    inner = codes[said.known] if said.known.sum() > 1 else codes[list(case.words)]
+    beyond = np.maximum(codes - inner.max(), inner.min() - codes)
+    doubt = np.zeros(len(codes))
+    for place in np.flatnonzero(said.unknown & (beyond > 0) & case.may_drop).tolist():
+        doubt[place] = t.UNKNOWN_END[_as_end(said, place, beyond[place])] - t.UNKNOWN_LEFT_OUT
+    scale = _by_codes(said, case.missing | (doubt > 0))
+    # Respondents saw the numbers, which start at 0, label a leaning answer or serve a battery.
+    numbered = (
+        case.shown
+        and len(set(codes[~case.missing])) > 2
+        and (
+            inner.min() <= 0
+            or any(map(case.item.glossary.leaning, case.words.values()))
+            or sum(map(case.item.answered_like, case.nearby)) > 1
         )
+    )
 
-    def _is_complete(self) -> bool:
-        """Whether the known answers are a whole scale, with a strong answer at each end."""
-        if (
-            not self.found
-            or len(degrees := self.found.scale.degrees) < 4
-            or self.found.scale.is_open
-        ):
-            return False
-        return (
-            self.found.scale.points()[1] == len(degrees)
-            and min(-min(degrees), max(degrees)) >= STRONG
-        )
+    def others(best: Scoring) -> Iterator[Scoring]:
+        if len(open_to := np.flatnonzero((doubt != 0) & case.chosen)):
+            closest = open_to[np.abs(doubt[open_to]).argmin()]
+            other = _by_codes(said, case.missing | ((doubt > 0) ^ case.among([closest])))
+            yield other.with_(surprise=scale.surprise + abs(doubt[closest]))
+        yield from _order_of_codes(said, best)
 
-    def _category(self) -> Scoring:
-        case, texts = self.case, [bare(text) for text in self.words.values()]
-        codes = np.unique(case.numbers[~case.missing]) if self.coded else np.empty(0)
-        alike = sum(map(case.item.answered_like, case.nearby)) if self.shown else 0
-        leans = self.shown and any(map(self.glossary.leaning, self.words.values()))
-        is_numbered = self.shown and len(codes) > 2 and (codes[0] <= 0 or leans or alike > 1)
-        nested = (
-            sum(f" {one} " in f" {other} " for one in texts for other in texts) > len(texts) + 1
-        )
-        signs = {
-            "stated": self.cells.ordered or is_numbered,
-            "worded": self.is_worded or (self.found and not self.unknown.any()) or self._hints()[2],
-            "hinted": self.coded or nested or self.cells.listed_in_order,
-        }
-        surprise = max([0.0, *(t.NO_ORDER[sign] for sign, holds in signs.items() if holds)])
-        odd = [text for place, text in self.words.items() if self.unknown[place]]
-        remarks = (UNKNOWN(answers=quoted(odd)),) if self.is_worded and odd else ()
-        return Scoring("category", case.missing, remarks=remarks, surprise=surprise)
+    return best_of(
+        [_category(said, said.unknown & ~scale.missing, cells.ordered or numbered), scale], others
+    )
 
-    def _hints(self) -> tuple[Floats, bool, str]:
-        """What the words suggest of the order; whether that shows its way; and why, if they do."""
-        ranks = self.degrees.copy()
-        options = {p: _OPTION_CODE.fullmatch(text) for p, text in self.words.items()}
-        if all(options.values()):
-            ranks[list(options)] = [int(match[1]) for match in options.values() if match]
-            return ranks, False, "They are the survey tool's codes, in the questionnaire's order."
-        degrees, sure = likely_degrees(self.words.values())
-        if len(set(degrees.values())) > max(2, len(set(ranks[self.known])), len(self.words) / 2):
-            ranks[list(self.words)] = [degrees.get(text, np.nan) for text in self.words.values()]
-        elif not (sure := self.is_worded):
-            return np.full(len(ranks), np.nan), False, ""
-        return ranks, sure, "Their wording is a scale's, but not all of it is known."
 
-    def _proposals(self, surprise: float, missing: Mask) -> Iterator[Scoring]:
-        given = [self.words.get(p, "") for p in np.flatnonzero(~missing).tolist()]
-        size = len({bare(text) or i for i, text in enumerate(given)})
-        ranks, sure, reason = self._hints()
-        is_list = any(means_none(text) and not self.glossary.leaning(text) for text in given)
-        is_plain = is_list or language.is_only("demographic", self.case.item.heading.short_label)
-        if (
-            not 2 < size <= t.MOST_POINTS + 1
-            or band_starts(given)
-            or (is_plain and not self.is_worded)
-        ):
-            return
-        if self._lacks_midpoint() and (unknown := self.unknown & ~missing).sum() == 1:
-            ranks, sure = np.where(unknown, 0, self.degrees), True
-        elif self.coded and not sure:
-            ranks = self.case.numbers
-            missing = missing | (self._ends_apart() & self.case.may_drop)
-        elif self.cells.listed_in_order and not reason:
-            ranks = np.arange(len(ranks), dtype=np.float64)
-        yield self._proposal(surprise, missing, ranks, sure, reason)
+def _category(said: Wording, unknown: Mask, stated: bool) -> Scoring:
+    is_worded = said.is_scale or not unknown.any()
+    odd = [text for place, text in said.words.items() if said.unknown[place]]
+    remarks = (UNKNOWN(answers=quoted(odd)),) if said.is_scale and odd else ()
+    surprise = t.NO_ORDER["stated"] if stated else t.NO_ORDER["worded"] * is_worded
+    return Scoring("category", said.case.missing, remarks=remarks, surprise=surprise)
 
-    def _ends_apart(self) -> Mask:
-        """Usual codes past a gap, such as 9 after 1 to 5."""
-        codes = self.case.numbers
-        rest = codes[~self.case.missing & ~np.isin(codes, list(CODES))]
-        run = np.isin(codes, list(CODES)) & (len(rest) > 2)
-        return run & ~np.isin(rest.max(initial=0) + 1, codes) & (codes > rest.max(initial=0))
 
-    @staticmethod
-    def _proposal(surprise: float, missing: Mask, ranks: Floats, sure: bool, why: str) -> Scoring:
-        return Scoring(
+def _as_end(said: Wording, place: int, beyond: float) -> str:
+    """What sort of end point an unknown answer would be: a key of UNKNOWN_END."""
+    case, code = said.case, said.case.numbers[place]
+    steps = np.arange(1, min(beyond, t.MOST_POINTS))
+    is_labelled, in_step = place in said.words, np.isin(steps, np.abs(case.numbers - code)).all()
+    if not is_labelled and (said.is_complete() or case.are_strays(case.among([place]))):
+        return "code"
+    if not in_step:
+        return "apart" if is_labelled and code not in CODES else "code"
+    if is_labelled and (said.is_alike(place) or not said.is_scale):
+        return "alike"
+    is_few = said.counts[place] < t.USUAL_CODE_SHARE * said.counts.sum()
+    return "complete" if said.is_complete() or (is_few and not is_labelled) else "open"
+
+
+def _by_codes(said: Wording, missing: Mask) -> Scoring:
+    """The codes give the steps, and the labels that are known give the way or the order."""
+    case, unknown = said.case, said.unknown & ~missing
+    codes = np.where(missing, np.nan, case.numbers)
+    steps, degrees = np.unique(codes[~missing]), said.degrees[said.known]
+    rises = np.diff(degrees[codes[said.known].argsort()])
+    in_order = (rises >= 0).all() or (rises <= 0).all()
+    if not (even := _are_steps(said, codes, steps)):
+        codes = np.where(missing, np.nan, np.searchsorted(steps, codes) + 1)
+        steps = np.arange(len(steps)) + 1.0
+    scoring = Scoring("scale", missing, codes, (float(steps[0]), float(steps[-1])))
+    if unknown.any() or len(said.scale.degrees) < 2:
+        at_end = unknown[np.isin(codes, scoring.scale)].any()
+        few = len(said.scale.degrees) < 3 and (at_end or not said.is_scale)
+        # In 1 "As before", 2 "Better", 3 "Worse", the unknown answer belongs in the middle.
+        middle = at_end and said.lacks_midpoint() and unknown.sum() == 1
+        surprise = t.UNKNOWN_LABELS * unknown.sum() / len(steps) + t.FEW_KNOWN * few
+        surprise += t.RULED_OUT * (middle or not in_order)
+        return _partly_known(case.without(missing), scoring.with_(surprise=surprise))
+    worded, shared = said.scoring(missing, widen=case.shown), len(set(degrees)) < len(steps)
+    assert worded.scores is not None and worded.scale
+    if shared and in_order and even and len(steps) > t.FEWEST_ALONE:
+        return case.facing_up(scoring)  # in "9 (Promoter)" the word is only the number's band
+    if shared or not even or worded.kind == "binary" or (case.shown and not in_order):
+        same = np.array_equal(worded.scores[~missing], case.numbers[~missing])
+        return worded.with_(remarks=(), from_words=False) if same else worded
+    if not in_order:
+        codes[said.known] = steps[np.unique(degrees, return_inverse=True)[1]]
+        return scoring.with_(remarks=(BY_LABELS(),), from_words=True, sure_way=True)
+    # In "1 - Very good" to "3 - Average", the words show the points that nobody chose.
+    way = np.sign(rises.sum())
+    offsets = set((codes - way * worded.scores)[~missing].tolist())
+    low, high = sorted(float(min(offsets) + way * end) for end in worded.scale)
+    fits = case.shown and len(offsets) == 1 and low in (0, 1)
+    return case.facing_up(scoring.with_(scale=(low, high)) if fits else scoring)
+
+
+def _are_steps(said: Wording, codes: Floats, steps: Floats) -> bool:
+    """Whether the codes measure the steps: 1, 2, 4, 5 may lack a 3, but 1, 2, 6, 7, 11 do not."""
+    case = said.case
+    if len(set(np.diff(steps))) <= 1:
+        return True
+    alike = (other for other in case.nearby if case.item.answered_like(other))
+    offered = {*steps, *(n for other in alike for n in other.tally if steps[0] < n < steps[-1])}
+    may_lack = (case.shown or not said.is_scale) and is_rating(steps)
+    return may_lack and said.gaps(codes, sorted(offered)) <= t.LOPSIDED
+
+
+def _partly_known(case: Case, scoring: Scoring) -> Scoring:
+    codes = case.numbers
+    low, high = (case.words[pick(case.words, key=codes.__getitem__)] for pick in (min, max))
+    is_denial = low.endswith(f" {high}")  # "NO TO: Fun" and "Fun"
+    if scoring.scale == (0, 1) and (is_denial or case.item.glossary.leaning(low) < 0):
+        return scoring.with_(kind="binary", surprise=-1.0, sure_way=True)
+    if scoring.surprise > t.NO_ORDER["worded"] and not (case.shown or case.item.cells.ordered):
+        return scoring
+    faced = case.facing_up(scoring)
+    said = faced.remarks or faced.sure_way or case.shown
+    return faced if said else faced.with_(remarks=(IN_FILE_ORDER(low=low, high=high),))
+
+
+def _order_of_text(said: Wording, best: Scoring) -> Iterator[Scoring]:
+    case = said.case
+    unsure = case.among(p for p, text in case.all_words.items() if means_unsure(text))
+    if best.scores is None or said.counts[said.unknown].sum() >= t.MATTERS:
+        listed = np.arange(len(unsure), dtype=float) if case.item.cells.listed_in_order else None
+        yield from _proposed(said, best, case.missing, listed)
+    elif case.may_drop and unsure.any() and said.lacks_midpoint() and said.known.sum() > 2:
+        yield Scoring(
             "scale",
-            missing,
-            ranks=ranks,
-            sure_way=sure,
-            surprise=surprise,
-            reason=why,
-            needs_consent=True,
-        )
-
-    def _text_scales(self) -> Iterator[Scoring]:
-        """By the wording. An unknown answer is left out unasked only as a stray on a whole scale."""
-        if not self.found or (self.unknown.any() and not (self.case.may_drop and self.is_worded)):
-            return
-        scoring = self._by_wording(
-            self.case.missing | self.unknown, self._widened(self.found.scale)
-        )
-        if self.unknown.any() and scoring:
-            odd = [self.words[place] for place in np.flatnonzero(self.unknown).tolist()]
-            strange = self._is_complete() and not any(map(self._is_alike, odd))
-            strays = self.counts[self.unknown].max() <= max(1, t.STRAY_SHARE * self.counts.sum())
-            strays &= self.counts[self.unknown].sum() <= t.RARE_SHARE * self.counts.sum()
-            is_midpoint = self._lacks_midpoint() and len(odd) == 1
-            yield scoring.with_(
-                surprise=t.UNKNOWN_END["complete" if strange and not is_midpoint else "apart"],
-                reason="The other answers are a whole scale.",
-                needs_consent=not (strange and strays) or is_midpoint,
-            )
-        elif scoring:
-            yield scoring
-
-    def _is_alike(self, text: str) -> bool:
-        """Whether an unknown answer leans one way, or shares a word with the known ones."""
-        theirs = (own_words(self.words[place]) for place in np.flatnonzero(self.known).tolist())
-        return bool(self.glossary.leaning(text) or own_words(text) & set().union(*theirs))
-
-    def _widened(self, scale: WordedScale) -> WordedScale:
-        """With the points that only the columns nearby chose. Outside a battery, a neighbour with
-        the very same points shows that a point which is common elsewhere was not on offer."""
-        item = self.case.item
-        others = {other: other.recognised.scale for other in self.case.nearby if other.recognised}
-        if not item.heading.battery and scale in others.values():
-            others = {other: its for other, its in others.items() if item.answered_like(other)}
-        return self.glossary.widened(scale, frozenset(others.values()))
-
-    def _by_wording(self, missing: Mask, scale: WordedScale) -> Scoring | None:
-        if len(scale.degrees) < 2 and not scale.is_plain:
-            return None
-        (points, size), known = scale.points(), self.known & ~missing
-        scores = np.array([points.get(degree, np.nan) for degree in self.degrees.tolist()])
-        offered = sorted(points.values())
-        if self._gaps(scores, offered) > (t.LOPSIDED if scale.is_mirrored else t.OWN_SCALE):
-            scores, size = (
-                np.where(known, np.searchsorted(offered, scores) + 1, np.nan),
-                len(offered),
-            )
-        scores = np.where(known, scores - (size == 2), np.nan)
-        ends = dict.fromkeys(int(pick(scores)) for pick in (np.nanargmin, np.nanargmax))
-        span = " to ".join(
-            f"{self.meant.get(p, self.words[p])} ({written(scores[p])})" for p in ends
-        )
-        if gaps := sorted(set(np.arange(np.nanmin(scores), np.nanmax(scores))) - set(scores)):
-            span += f"; nobody chose {' or '.join(map(written, gaps))}"
-        slips = (MISSPELT(typed=self.words[p], meant=right) for p, right in self.meant.items())
-        return Scoring(
-            "binary" if size == 2 else "scale",
-            missing,
-            scores,
-            (0.0, 1.0) if size == 2 else (1.0, float(size)),
-            remarks=(BY_WORDING(span=span), *slips),
-            wordings=self.meant,
-            from_words=True,
+            best.missing & ~unsure,
+            ranks=np.where(unsure, 0, said.degrees),
             sure_way=True,
+            surprise=best.surprise + t.UNSURE_AS_MIDPOINT,
+            reason="The scale has no other midpoint, but this may also mean “don't know”.",
         )
 
-    def _gaps(self, scores: Floats, offered: list[float] | list[int]) -> float:
-        """The surprise that nobody chose the points between those known to have been offered."""
-        heaps = {point: self.counts[scores == point].sum() for point in offered}
-        return float(
-            sum(2 * cliff(min(heaps[a], heaps[b])) for a, b in pairwise(offered) if b > a + 1)
-        )
 
-    def _coded_scales(self) -> Iterator[Scoring]:
-        """With the unknown answers at the ends kept or left out, whichever is less surprising, and
-        again with the most doubtful of them the other way."""
-        codes, case = self.case.numbers, self.case
-        inner = codes[self.known] if self.known.sum() > 1 else codes[list(self.words)]
-        beyond = np.maximum(codes - inner.max(), inner.min() - codes)
-        doubt = np.zeros(len(codes))
-        for place in np.flatnonzero(self.unknown & (beyond > 0) & case.may_drop).tolist():
-            doubt[place] = self._as_end_point(place, beyond[place]) - t.UNKNOWN_LEFT_OUT
-        for best in self._by_codes(case.missing | (doubt > 0)):
-            yield best
-            if len(open_to := np.flatnonzero((doubt != 0) & case.chosen)):
-                closest = open_to[np.abs(doubt[open_to]).argmin()]
-                for other in self._by_codes(case.missing | ((doubt > 0) ^ self._mask([closest]))):
-                    yield other.with_(
-                        surprise=best.surprise + abs(doubt[closest]), needs_consent=True
-                    )
+def _order_of_codes(said: Wording, best: Scoring) -> Iterator[Scoring]:
+    case, codes = said.case, said.case.numbers
+    odd = said.unknown & case.among(said.words)
+    if best.scores is None:
+        # A usual code past a gap, such as 9 after 1 to 5, is no point.
+        usual = np.isin(codes, list(CODES))
+        top = codes[~case.missing & ~usual].max(initial=0)
+        apart = usual & (codes > top) & (top + 1 not in codes) & case.may_drop
+        yield from _proposed(said, best, case.missing | apart, codes)
+    elif (odd & best.missing).any() and said.lacks_midpoint():
+        yield from _proposed(said, best, best.missing & ~odd, codes)
+    elif odd.any() and not (odd & best.missing).any():
+        reason = "People's other answers are at odds with the order of the codes."
+        surprise = best.surprise + t.CLEAR
+        yield Scoring("scale", best.missing, ranks=codes, surprise=surprise, reason=reason)
 
-    def _as_end_point(self, place: int, beyond: float) -> float:
-        code, text = self.case.numbers[place], self.words.get(place)
-        between = np.isin(
-            np.arange(1, min(beyond, t.MOST_POINTS)), np.abs(self.case.numbers - code)
-        )
-        is_stray = self.counts[place] <= max(1, t.STRAY_SHARE * self.counts.sum())
-        if not text and (is_stray or self._is_complete()) and self.known.sum() > 1:
-            return t.UNKNOWN_END["code"]
-        if not between.all():
-            return t.UNKNOWN_END["code" if code in CODES or not text else "apart"]
-        if text and (self._is_alike(text) or not self.is_worded):
-            return t.UNKNOWN_END["alike"]
-        is_rare = not text and self.counts[place] < t.RARE_SHARE * self.counts.sum()
-        return t.UNKNOWN_END["complete" if is_rare or self._is_complete() else "open"]
 
-    def _by_codes(self, missing: Mask) -> Iterator[Scoring]:
-        """The codes give the steps, and the labels that are known give the way or the order."""
-        case, codes = (
-            replace(self.case, missing=missing),
-            np.where(missing, np.nan, self.case.numbers),
-        )
-        steps, degrees = (
-            np.unique(codes[~missing]),
-            self.degrees[self.known][codes[self.known].argsort()],
-        )
-        in_order = not (np.diff(degrees) > 0).any() or not (np.diff(degrees) < 0).any()
-        lent = {n for other in case.nearby if case.item.answered_like(other) for n in other.tally}
-        even = len(set(np.diff(steps))) == 1 or (
-            (self.shown or (self.unknown & ~missing).any())
-            and is_rating(steps)
-            and self._gaps(codes, sorted({*steps, *(n for n in lent if steps[0] < n < steps[-1])}))
-            <= t.LOPSIDED
-        )
-        if not even:
-            codes, steps = (
-                np.where(missing, np.nan, np.searchsorted(steps, codes) + 1),
-                np.arange(len(steps)) + 1.0,
-            )
-        scoring = Scoring("scale", missing, codes, (float(steps[0]), float(steps[-1])))
-        if (unknown := self.unknown & ~missing).any() or not self.found:
-            few = len(set(degrees)) < 3 and not (
-                self.is_worded and not unknown[np.isin(codes, steps[[0, -1]])].any()
-            )
-            middle = (
-                self._lacks_midpoint()
-                and unknown.sum() == 1
-                and codes[unknown][0] in steps[[0, -1]]
-            )
-            surprise = t.UNKNOWN_LABELS * unknown.sum() / (~missing).sum() + t.FEW_KNOWN * few
-            surprise += t.RULED_OUT * (not in_order or (middle and not self._is_complete()))
-            yield self._partly_known(case, scoring.with_(surprise=surprise))
-            return
-        scale = self._widened(self.found.scale) if self.shown else self.found.scale
-        worded, shared = self._by_wording(missing, scale), len(set(degrees)) < len(steps)
-        if shared and len(steps) >= 5 and in_order and even:  # in "9 (Promoter)" the word is a band
-            yield case.facing_up(scoring)
-        elif worded and (
-            shared or not even or worded.kind == "binary" or (self.shown and not in_order)
-        ):
-            same = np.array_equal(worded.scores, case.numbers * np.where(missing, np.nan, 1), True)
-            yield worded.with_(remarks=(), from_words=False) if same else worded
-        elif worded and not in_order:
-            places = np.searchsorted(np.sort(degrees), self.degrees[self.known])
-            codes[self.known] = steps[np.searchsorted(np.unique(places), places)]
-            yield scoring.with_(remarks=(BY_LABELS(),), from_words=True, sure_way=True)
-        elif worded and worded.scale:
-            # In "1 - Very good" to "3 - Average", the words show the points that nobody chose.
-            way = 1 if degrees[0] <= degrees[-1] else -1
-            offsets = set((codes - way * np.asarray(worded.scores))[~missing].tolist())
-            low, high = sorted(min(offsets) + way * end for end in worded.scale)
-            fits = self.shown and len(offsets) == 1 and low in (0, 1)
-            yield case.facing_up(scoring.with_(scale=(low, high)) if fits else scoring)
-
-    def _partly_known(self, case: Case, scoring: Scoring) -> Scoring:
-        codes = case.numbers
-        low, high = (case.words[pick(case.words, key=codes.__getitem__)] for pick in (min, max))
-        is_denial = bare(low).endswith(f" {bare(high)}")  # "NO TO: Fun" and "Fun"
-        if set(codes[~case.missing]) == {0, 1} and (is_denial or self.glossary.leaning(low) < 0):
-            return scoring.with_(kind="binary", surprise=-1.0, sure_way=True)
-        faced = case.facing_up(scoring)
-        if faced.remarks or faced.sure_way or self.shown:
-            return faced
-        return faced.with_(remarks=(IN_FILE_ORDER(low=low, high=high),))
+def _proposed(
+    said: Wording, best: Scoring, missing: Mask, listed: Floats | None
+) -> Iterator[Scoring]:
+    """An order for answers that may be a scale. `listed` is the file's, if it has one."""
+    item = said.case.item
+    given = [said.words.get(place, "") for place in np.flatnonzero(~missing).tolist()]
+    if not 2 < len({bare(text) or i for i, text in enumerate(given)}) <= t.MOST_POINTS + 1:
+        return
+    is_list = any(means_none(text) and not item.glossary.leaning(text) for text in given)
+    is_plain = is_list or language.is_only("demographic", item.heading.short_label)
+    if band_starts(given) or (is_plain and not said.is_scale):
+        return
+    ranks, sure, reason = said.hints()
+    sign = "worded" if reason else "hinted" if listed is not None or built_alike(given) else ""
+    surprise = t.UNSTATED_ORDER - max(t.NO_ORDER.get(sign, 0) - best.surprise, 0)
+    if listed is not None and not (sure or (reason and item.cells.listed_in_order)):
+        ranks = listed
+    if best.scores is not None:
+        surprise = best.surprise + 1
+    yield Scoring("scale", missing, ranks=ranks, sure_way=sure, surprise=surprise, reason=reason)

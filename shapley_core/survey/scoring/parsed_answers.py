@@ -6,7 +6,7 @@ from math import isnan
 
 import numpy as np
 
-from shapley_core.common.words import bare, spelling
+from shapley_core.common.words import bare
 from shapley_core.survey.cells import Cells, Floats, Mask
 from shapley_core.survey.column import Heading
 from shapley_core.survey.language.bands import open_side
@@ -15,7 +15,7 @@ from shapley_core.survey.language.lexicon import means_unsure
 from shapley_core.survey.language.scales import Recognised
 from shapley_core.survey.scoring import thresholds as t
 from shapley_core.survey.scoring.numerals import numbered, read_numbers
-from shapley_core.survey.scoring.ratings import Tally, misfits
+from shapley_core.survey.scoring.ratings import FAR_CODES, HIGH, UNUSUAL, Tally, is_rating, misfits
 
 Words = dict[int, str]
 """The wording of answers, by their place among the column's values."""
@@ -96,13 +96,32 @@ class ParsedAnswers:
         return misfits(self.tally)
 
     @cached_property
+    def unlike(self) -> Floats | None:
+        """That, above the least of them. None if its numbers are no ratings."""
+        return self.misfits - self.misfits.min() if np.isfinite(self.misfits.min()) else None
+
+    @cached_property
+    def top(self) -> float:
+        """The top of its likeliest scale. For "Poor", 2, 3, 4, "Excellent", that is 5."""
+        worded = self.shares and np.isnan(self.parts[0][~self.no_answer]).any()
+        return max(self.tally) + 1 if worded else float(HIGH[(self.misfits + UNUSUAL).argmin()])
+
+    @cached_property
+    def span(self) -> tuple[float, float] | None:
+        """The lowest and highest answer, bar usual codes, if they are numbers but not ratings."""
+        numbers = self.parts[0][~self.no_answer & (self.cells.counts > 0)]
+        numbers = numbers[np.isfinite(numbers) & ~np.isin(numbers, [*FAR_CODES, -1])]
+        return (numbers.min(), numbers.max()) if len(numbers) and not is_rating(numbers) else None
+
+    @cached_property
     def shares(self) -> dict[str, float]:
         """The share of each worded answer, to compare with the columns nearby."""
-        words, counts, shares = self.parts[1], self.cells.counts, dict[str, float]()
-        if len(words) <= t.MOST_WORDINGS:
-            for place in (place for place in words if not self.no_answer[place]):
-                key = spelling(words[place])
-                shares[key] = shares.get(key, 0) + counts[place] / max(counts.sum(), 1)
+        cells, shares = self.cells, dict[str, float]()
+        if (cells.is_text or cells.labels) and len(cells.values) <= t.MOST_WORDINGS:
+            parts = (cells.counts / max(cells.counts.sum(), 1)).tolist()
+            for value, share in zip(cells.values.tolist(), parts, strict=True):
+                if key := self.glossary.answer_key(cells.labels.get(value, value)):
+                    shares[key] = shares.get(key, 0) + share
         return shares
 
     def answered_like(self, other: "ParsedAnswers") -> bool:
@@ -114,7 +133,10 @@ class ParsedAnswers:
     @cached_property
     def recognised(self) -> Recognised | None:
         """The worded scale of answers given as text, for the columns nearby to compare with."""
-        return self.glossary.recognise(frozenset(self.shares)) if self.cells.is_text else None
+        if not (self.cells.is_text and self.shares):
+            return None
+        words = (text for place, text in self.parts[1].items() if not self.no_answer[place])
+        return self.glossary.recognise(frozenset(words))
 
 
 Evidence = ParsedAnswers

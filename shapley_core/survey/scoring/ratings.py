@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 from importlib.resources import files
 from typing import Any
 
@@ -23,17 +24,12 @@ _AMOUNT_CODES = [
 ]
 
 LOW, HIGH, UNUSUAL, _SKIPPED = np.array([[*one, np.nan][:4] for one in _CONVENTIONS["scales"]]).T
-_GRID = np.arange(LOW.min() - 1, HIGH.max() + 2)
-_RATINGS = frozenset(_GRID[1:-1].tolist())
+_RATINGS = frozenset(range(int(LOW.min()), int(HIGH.max()) + 1))
 
 
 def on_scale(numbers: Floats) -> NDArray[np.bool_]:
     """[scale, number]: whether the number is a point of each usual scale."""
     return (LOW[:, None] <= numbers) & (numbers <= HIGH[:, None]) & (_SKIPPED[:, None] != numbers)
-
-
-_POINTS = on_scale(_GRID)
-_STEPS = _POINTS[:, 1:] & _POINTS[:, :-1]
 
 
 def is_rating(points: Collection[float]) -> bool:
@@ -50,30 +46,48 @@ def misfits(tally: Tally) -> Floats:
     """For each usual scale, the surprise of these answers on it."""
     if not 0 < len(tally) <= t.MOST_NUMBERS or any(number % 1 for number in tally):
         return np.full(len(LOW), np.inf)
-    numbers, counts = np.array(list(tally.items())).T
-    total, inside = counts.sum(), on_scale(numbers)
-    heights = np.array([tally.get(point, 0) for point in _GRID.tolist()])
-    edges = cliff(heights[1:] + heights[:-1]) * (heights[1:] * heights[:-1] == 0)
-    surprise = t.UNCHOSEN * (_POINTS @ (heights == 0.0).astype(float)) + _STEPS @ edges
+    # All slips are alike, so the cache holds no one's own number.
+    numbers, counts = sorted(tally), np.array([tally[number] for number in sorted(tally)], float)
+    alike = (n if n in CODES else min(max(n, -t.FAR + 1), t.MOST_POINTS + 3) for n in numbers)
+    surprise, edges, near, slips = _layout(tuple(alike))
+    total = counts.sum()
+    slips = slips @ counts
+    return np.asarray(
+        surprise
+        + edges @ cliff(counts)
+        + t.COMMON_CODE * np.maximum(near @ counts / total - t.USUAL_CODE_SHARE, 0)
+        + t.SLIP * np.maximum(slips > 0, slips / max(1, total / t.ANSWERS_PER_SLIP))
+    )
 
-    below, above = numbers < LOW[:, None], numbers > HIGH[:, None]
+
+@lru_cache(maxsize=1000)
+def _layout(given: tuple[float, ...]) -> tuple[Floats, Floats, Floats, Floats]:
+    """What does not depend on the counts. By scale, the surprise of its codes and unchosen points;
+    and by scale and number, its unchosen neighbours, whether it is a small code, and a slip."""
+    numbers = np.array(given)
+    inside, below, above = on_scale(numbers), numbers < LOW[:, None], numbers > HIGH[:, None]
+    edges = sum(
+        inside * on_scale(n) * ~np.isin(n, numbers) * 1.0 for n in (numbers - 1, numbers + 1)
+    )
     touching = (numbers == LOW[:, None] - 1) | (numbers == HIGH[:, None] + 1)
-    cost = np.array([CODES.get(number, np.inf) for number in tally])
+    cost = np.array([CODES.get(number, np.inf) for number in given])
     cost = np.where((numbers < 0) & (LOW[:, None] >= 0), np.minimum(cost, t.NEGATIVE_CODE), cost)
     cost = np.where(touching, np.minimum(cost, t.NEXT_CODE), cost)
     codes = (below | above) & np.isfinite(cost)
-    near = codes & (np.abs(numbers) < t.FAR)
-    for group in (near & below, near & above, codes & ~near):
-        surprise += np.nan_to_num(np.where(group, cost, np.inf).min(axis=1), posinf=0)
+    near, slips = codes & (np.abs(numbers) < t.FAR), ~inside & ~codes
     runs_on = np.isin(HIGH + 1, numbers) & np.isin(HIGH + 2, numbers)
-    surprise += t.TOUCHING * (touching.sum(axis=1) + runs_on) + t.FURTHER_CODE * (
-        near.sum(1) - near.any(1)
+    surprise = t.UNCHOSEN * (HIGH - LOW + np.isnan(_SKIPPED) - inside.sum(axis=1))
+    for group in (near & below, near & above, codes & ~near):
+        surprise += np.where(group.any(axis=1), np.where(group, cost, np.inf).min(axis=1), 0)
+    surprise += t.TOUCHING * (touching.sum(axis=1) + runs_on)
+    surprise += t.FURTHER_CODE * (near.sum(axis=1) - near.any(axis=1))
+    surprise += t.FURTHER_SLIP * (slips.sum(axis=1) - slips.any(axis=1))
+    return (
+        np.where(inside.any(axis=1), surprise, np.inf),
+        np.asarray(edges),
+        near * 1.0,
+        slips * 1.0,
     )
-    surprise += t.COMMON_CODE * np.maximum(near @ counts / total - t.USUAL_CODE_SHARE, 0)
-    slips = (~inside & ~codes) @ counts
-    surprise += t.SLIP * np.maximum(slips > 0, slips / max(1, total / t.ANSWERS_PER_SLIP))
-    surprise += t.FURTHER_SLIP * np.maximum((~inside & ~codes).sum(axis=1) - 1, 0)
-    return np.where(inside.any(axis=1), surprise, np.inf)
 
 
 def _peak(tally: Tally) -> float | None:
@@ -94,7 +108,8 @@ def tails_off(tally: Tally) -> bool:
 def as_amounts(numbers: Floats, counts: NDArray[Any], tally: Tally) -> tuple[float, Floats, Floats]:
     """The surprise of the numbers as ages, counts or sums of money; any usual codes among them;
     and how much more surprising each of those is as an answer than as a code."""
-    suspect = np.isin(numbers, _AMOUNT_CODES)
+    suspect = (numbers < 0) | (numbers >= t.FAR)
+    suspect[suspect] = np.isin(numbers[suspect], _AMOUNT_CODES) if suspect.any() else False
     peak = _peak(tally)
     surprise = t.COUNT if peak in (0, 1) else t.AMOUNT
     # Counts of things tail off, where ratings stop short at the top of their scale.

@@ -1,13 +1,15 @@
 """One reading of a column: its kind, a score for each distinct answer, and how likely it is."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 
 from shapley_core.common.notes import Note
 from shapley_core.survey.cells import Floats, Mask, Value
+from shapley_core.survey.scoring.thresholds import OUT_OF_REACH
 
 Kind = Literal["scale", "number", "binary", "category", "id", "date", "text", "empty"]
 
@@ -34,8 +36,7 @@ class Scoring:
     surprise: float = 0.0
     reason: str = ""
     """What speaks for this reading, in a sentence."""
-    rivals: tuple["Scoring", ...] = ()
-    """The readings that came next, the runner-up first."""
+    find_rivals: Callable[[], Iterable["Scoring"]] = tuple
     ranks: Floats | None = None
     """For an order that is only proposed: what is known of it, with NaN for an unknown place."""
     order: tuple[Value, ...] = ()
@@ -47,12 +48,26 @@ class Scoring:
     needs_consent: bool = False
     """This reading is only ever offered in a question."""
 
+    @cached_property
+    def rivals(self) -> tuple["Scoring", ...]:
+        """The readings that came near this one, the runner-up first."""
+        near = (one for one in self.find_rivals() if one.surprise < self.surprise + OUT_OF_REACH)
+        scales = (one for one in near if one.kind not in ("category", "empty"))
+        return tuple(sorted(scales, key=lambda one: one.surprise))
+
     def hiding(self, missing: Mask) -> "Scoring":
         """The same scale with these values missing, as well as those that have no score."""
         assert self.scores is not None
         scores = np.where(missing, np.nan, self.scores)
-        return replace(self, missing=np.isnan(scores), scores=scores, rivals=())
+        return replace(self, missing=np.isnan(scores), scores=scores, find_rivals=tuple)
 
     def with_(self, **changes: Any) -> "Scoring":
         """A copy with some fields changed."""
         return replace(self, **changes)
+
+
+def best_of(readings: Sequence[Scoring], more: Callable[[Scoring], Iterable[Scoring]]) -> Scoring:
+    """The least surprising reading that may be acted on. `more` gives further rivals to it, which
+    are worked out only if a question is looked for."""
+    best = min((one for one in readings if not one.needs_consent), key=lambda one: one.surprise)
+    return best.with_(find_rivals=lambda: (*(r for r in readings if r is not best), *more(best)))

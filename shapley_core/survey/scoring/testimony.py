@@ -59,8 +59,9 @@ class Order:
     """For each answer. Which end is the high one is not known."""
     is_clear: bool
     """It stands above noise, and above the next best order, as it would not for a list of brands."""
-    strength_of: Callable[[Floats], float]
-    """For other scores, how much of this order's strength they have, from about 0 to 1."""
+    strength_of: Callable[[Floats], tuple[float, float]]
+    """For other scores: how much of this order's strength they have, from about 0 to 1, and how
+    much of that is their own, and not from being like it."""
 
 
 def order_of(items: Sequence[Rows], size: int, witnesses: Floats) -> Order:
@@ -92,8 +93,10 @@ def order_of(items: Sequence[Rows], size: int, witnesses: Floats) -> Order:
     above_noise = strengths[-1] > t.ABOVE_NOISE * (1 + np.sqrt(size / sources)) ** 2 * noise
     alone = second < t.SECOND_ORDER * first or link > t.STRONG_LINK
 
-    def strength_of(other: Floats) -> float:
+    def strength_of(other: Floats) -> tuple[float, float]:
         vector = (other - shares @ other) * root
-        return float((vector @ together @ vector / max(vector @ vector, 1e-12) - noise) / first)
+        vector /= max(float(np.linalg.norm(vector)), 1e-12)
+        strength = float((vector @ together @ vector - noise) / first)
+        return strength, strength - float(vector @ vectors[:, -1]) ** 2
 
     return Order(scores, bool(above_noise and alone and link > t.WEAK_LINK), strength_of)

@@ -59,8 +59,10 @@ TREND_ERROR = 0.2
 """How far, in standard deviations, a real end point may lie from its scale's trend."""
 ABOVE_NOISE, SECOND_ORDER = 1.5, 0.7
 """An order stands this far above noise, and the next best at most this near."""
-BORNE_OUT, CONTRADICTED, SHARED_ANSWERS = 0.85, 0.15, 0.6
-"""The codes' order has this much of the best order's strength; items share this many answers."""
+BORNE_OUT, CONTRADICTED, OWN_STRENGTH = 0.85, 0.6, 0.1
+"""The codes' order has this much of the best order's strength; or under this, and none its own."""
+SHARED_ANSWERS, DIP = 0.6, 0.45
+"""Items on one scale share this many answers. One this rare beside both neighbours is no point."""
 FEWEST_ALONE, RARE_ANSWER = 4, 0.02
 """Answers needed for the data to show one column's order; the least weight of a rare one."""
 ORDER_FOUND, ENOUGH_FOR_ORDER = 5.5, 100

@@ -1,3 +1,0 @@
-from shapley_core.survey.language.scales import leaning
-
-__all__ = ["leaning"]
