@@ -9,9 +9,10 @@ from shapley_core.survey import Column, Outline, Preparation, Survey, language
 from shapley_core.survey.cells import written
 from shapley_core.survey.prepare.recodes import observed_scale
 from shapley_core.survey.scoring import thresholds as t
-from shapley_core.survey.scoring.asking import Hearing, option, tally
+from shapley_core.survey.scoring.asking import questions
+from shapley_core.survey.scoring.asking.hearing import Hearing, confirming, option, tally
+from shapley_core.survey.scoring.asking.testimony import links
 from shapley_core.survey.scoring.numerals import read_numbers
-from shapley_core.survey.scoring.testimony import links
 
 
 def scoring_questions(survey: Survey, spec: FitSpec) -> list[Question]:
@@ -21,20 +22,15 @@ def scoring_questions(survey: Survey, spec: FitSpec) -> list[Question]:
     """
     whole = _unfiltered(survey, spec)
 
-    def scored(names: Iterable[str | None]) -> list[Column]:
-        grouped = {
-            whole.resolve(name) for name in (*spec.categorical, *spec.groups) if name in whole
-        }
-        found = (whole[name] for name in names if name and name in whole)
-        return [c for c in found if c.name not in grouped or c.kind != "category"]
+    def columns(names: Iterable[str | None]) -> list[Column]:
+        return [whole[name] for name in names if name and name in whole]
 
-    as_groups = {whole.resolve(name) for name in spec.categorical if name in whole}
-    outcome = whole[spec.outcome] if spec.outcome and spec.outcome in whole else None
-    drivers = [c for c in scored(spec.drivers) if c.name not in as_groups]
-    # What is held constant as a category needs no order.
-    controls = [
-        c for c in scored(spec.controls) if c.name not in as_groups and c.kind != "category"
-    ]
+    # A column that the user has grouped, or a category that is only held constant, needs no order.
+    grouped = columns([*spec.groups, *spec.controls])
+    as_groups = [*columns(spec.categorical), *(c for c in grouped if c.kind == "category")]
+    outcome = next(iter(columns([spec.outcome])), None)
+    drivers = [column for column in columns(spec.drivers) if column not in as_groups]
+    controls = [column for column in columns(spec.controls) if column not in as_groups]
     asked = _questions(whole, spec, [*filter(None, [outcome]), *drivers, *controls], outcome)
     if outcome and outcome.kind == "scale" and drivers and not asked:
         asked += _on_direction(outcome, drivers, spec.lower_is_better is not None)
@@ -94,7 +90,7 @@ def _questions(
         at = mates.index(column.name)
         near = mates[max(at - t.BATTERY_REACH, 0) : at + t.BATTERY_REACH + 1]
         heard |= {name: survey[name] for name in near}
-    asked = Hearing(list(heard.values()), outcome).questions() if heard else ()
+    asked = questions(Hearing(list(heard.values()), outcome)) if heard else ()
     mixed = (_on_average(average, items) for average, items in averages.items() if items)
     return [one for one in asked if used.keys() & one.columns] + list(filter(None, mixed))
 
@@ -117,7 +113,7 @@ def _on_average(average: Column, items: list[Column]) -> Question | None:
         f"Should the items of “{average.name}” be put on one scale before they are averaged?",
         (
             option(f"Put them all on {low:g} to {high:g}", stretched),
-            option("Average them as they are", {average.name: {"confirmed": True}}),
+            confirming("Average them as they are", [average]),
         ),
         f"They run {spans}, so those on the longest scale would count the most.",
     )
@@ -132,8 +128,8 @@ def _on_direction(outcome: Column, drivers: list[Column], aim_is_set: bool) -> I
     if len(ratings) < 2:
         return
     hearing = Hearing([outcome, *ratings])
-    scores = hearing.table([hearing.scores(column) for column in ratings])
-    against = links(hearing.scores(outcome), scores) < t.AGAINST
+    scores = hearing.scores(ratings)
+    against = links(hearing.scores([outcome])[0], scores) < t.AGAINST
     if against.mean() <= t.MOST:
         with_it = {c.battery for c, down in zip(ratings, against, strict=True) if not down}
         doubted = [
@@ -191,7 +187,7 @@ def _turn(columns: Sequence[Column], rest: str) -> Question:
         "Does this scale run the other way, with its lowest score meaning the most?",
         (
             option("Turn it round", {column.name: {"reverse": True} for column in columns}),
-            option("Keep it as it is", {column.name: {"confirmed": True} for column in columns}),
+            confirming("Keep it as it is", columns),
         ),
         f"As it is scored now, it runs against {rest}. The shares are the same either way.",
         tally(columns),

@@ -16,7 +16,8 @@ from shapley_core.errors import ChoiceError, DataError
 from shapley_core.survey.cells import Cells, Floats, Mask, Rows, Value, small, written
 from shapley_core.survey.language.bands import band_starts
 from shapley_core.survey.language.lexicon import means_not_applicable
-from shapley_core.survey.scoring.asking import Hearing
+from shapley_core.survey.scoring.asking import questions
+from shapley_core.survey.scoring.asking.hearing import Hearing
 from shapley_core.survey.scoring.dates import from_serials, read_dates
 from shapley_core.survey.scoring.numerals import numbered, read_numbers
 from shapley_core.survey.scoring.scores import Kind, Scoring
@@ -26,7 +27,6 @@ MAX_LISTED = 6
 
 MISSING = NoteKind("missing", "{count} of {answer} treated as missing")
 OTHERS_MISSING = NoteKind("others missing", "{count} treated as missing", "other answer")
-REMARK = NoteKind("remark", "{text}")
 
 _NO_ORDER = {
     "category": "is text or labelled codes with no known order ({examples}). Put its answers in "
@@ -153,7 +153,7 @@ class Column:
 
         An analysis also hears what the other columns say, and so may ask more, or less.
         """
-        return next(Hearing([self]).questions(), None)
+        return next(questions(Hearing([self])), None)
 
     def not_applicable(self) -> Mask:
         """Which rows said that the question did not apply to them, as opposed to "don't know"."""
@@ -180,7 +180,7 @@ class Column:
         left_out = [MISSING(count=n, answer=said) for said, n in ranked[:MAX_LISTED]]
         if rest := sum(n for _, n in ranked[MAX_LISTED:]):
             left_out.append(OTHERS_MISSING(count=rest))
-        remarks = [REMARK(text=r) if isinstance(r, str) else r for r in self.scoring.remarks]
+        remarks = self.scoring.remarks
         return tuple(replace(note, columns=(self.name,)) for note in (*remarks, *left_out))
 
     def take(self, rows: Rows) -> "Column":

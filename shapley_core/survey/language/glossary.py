@@ -4,6 +4,7 @@ import re
 from functools import cache
 from math import isnan
 
+from shapley_core.common.notes import Note
 from shapley_core.common.words import spelling
 from shapley_core.survey.language.lexicon import means_missing, own_words
 from shapley_core.survey.language.scales import MAX_WORDINGS, WordedScale, leaning, recognise
@@ -37,7 +38,7 @@ def _answer_key(answer: str | float) -> str:
 
 def _numbers_and_words(
     texts: frozenset[str], comma_file: bool
-) -> tuple[dict[str, tuple[float, str]], str | None]:
+) -> tuple[dict[str, tuple[float, str]], Note | None]:
     """Each text's number, or NaN, and its words; and any remark on how the numbers were read."""
     listed = sorted(texts)
     numbers, remark = read_numbers(listed, comma_file)

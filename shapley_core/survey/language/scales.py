@@ -42,7 +42,7 @@ class WordedScale:
 
     @property
     def is_plain(self) -> bool:
-        """Whether it has an answer with no intensifier, such as "Yes" or "Disagree", and no other."""
+        """Whether its one answer has no intensifier, as "Yes" and "Disagree" have none."""
         return self.degrees in ({PLAIN}, {-PLAIN})
 
     @property

@@ -125,7 +125,7 @@ def _of_words(case: Case) -> Scoring:
 def _worded_ends(
     case: Case, unnumbered: Mask, points: Floats
 ) -> tuple[dict[int, float], tuple[float, float]] | None:
-    """The numbers of the worded points in a scale such as "Poor", 2, 3, 4, "Excellent"; its ends."""
+    """The worded points' numbers in a scale such as "Poor", 2, 3, 4, "Excellent", and its ends."""
     item, places = case.item, np.flatnonzero(unnumbered).tolist()
     texts = [case.words.get(place, "") for place in places]
     given = {point for point in points.tolist() if 0 <= point < t.FAR}
@@ -154,7 +154,7 @@ def _worded_ends(
 
 
 def _tick_box(case: Case) -> Scoring | None:
-    """One answer, given or not: the option's label or a code, and otherwise 0, a dash or a blank."""
+    """One answer, given or not: the option's label or a code, or else 0, a dash or a blank."""
     cells, numbers, heading = case.item.cells, case.numbers, case.item.heading
     if len(numbers) - np.count_nonzero(case.missing) > t.FEWEST_ALONE:
         return None

@@ -46,7 +46,9 @@ def of_text(case: Case) -> Scoring:
 def of_codes(case: Case) -> Scoring:
     """Unknown answers at the ends are kept or left out, whichever is less surprising."""
     said, cells, codes = Wording(case, typed=False), case.item.cells, case.numbers
-    inner = codes[said.known] if said.known.sum() > 1 else codes[list(case.words)]
+    labelled = np.sort(codes[list(case.words)])
+    inner = labelled[1:-1] if len(labelled) > t.FEWEST_ALONE else labelled
+    inner = codes[said.known] if said.known.sum() > 1 else inner
     beyond = np.maximum(codes - inner.max(), inner.min() - codes)
     doubt = np.zeros(len(codes))
     for place in np.flatnonzero(said.unknown & (beyond > 0) & case.may_drop).tolist():
@@ -57,17 +59,16 @@ def of_codes(case: Case) -> Scoring:
         case.shown
         and len(set(codes[~case.missing])) > 2
         and (
-            inner.min() <= 0
+            labelled[0] <= 0
             or any(map(case.item.glossary.leaning, case.words.values()))
             or sum(map(case.item.answered_like, case.nearby)) > 1
         )
     )
 
     def others(best: Scoring) -> Iterator[Scoring]:
-        if len(open_to := np.flatnonzero((doubt != 0) & case.chosen)):
-            closest = open_to[np.abs(doubt[open_to]).argmin()]
-            other = _by_codes(said, case.missing | ((doubt > 0) ^ case.among([closest])))
-            yield other.with_(surprise=scale.surprise + abs(doubt[closest]))
+        for place in np.flatnonzero((doubt != 0) & case.chosen).tolist()[-t.FEWEST_ALONE :]:
+            other = _by_codes(said, case.missing | ((doubt > 0) ^ case.among([place])))
+            yield other.with_(surprise=scale.surprise + abs(doubt[place]))
         yield from _order_of_codes(said, best)
 
     return best_of(

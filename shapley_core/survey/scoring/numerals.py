@@ -8,8 +8,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from shapley_core.common.notes import Note, NoteKind
 from shapley_core.survey import language
 from shapley_core.survey.cells import Floats, Mask
+
+READ_AS = NoteKind("read as", "“{text}” read as {number}")
 
 _DRESSING = r"""^[\s="'$€£¥₹]+|[\s"%$€£¥₹]+$"""
 _SPACED = r"^[-+]?\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?$"
@@ -32,7 +35,7 @@ _LAST = re.compile(
 )
 
 
-def read_numbers(texts: Any, comma_file: bool = False) -> tuple[Floats, str | None]:
+def read_numbers(texts: Any, comma_file: bool = False) -> tuple[Floats, Note | None]:
     """Each text as a number, NaN where it is none; and a remark where "1,234" had to be settled.
 
     `texts` is a list, array or Arrow array. `comma_file` says that the file as a whole seems to
@@ -65,7 +68,7 @@ def read_numbers(texts: Any, comma_file: bool = False) -> tuple[Floats, str | No
         return numbers, None
     comma = _comma_fits(as_point[unclear], as_comma[unclear], numbers[~unclear], comma_file)
     numbers = np.where(unclear, as_comma if comma else as_point, numbers)
-    return numbers, f"“{example}” read as {numbers[first]:g}"
+    return numbers, READ_AS(text=example, number=f"{numbers[first]:g}")
 
 
 def _without_unit(array: Any) -> Any:

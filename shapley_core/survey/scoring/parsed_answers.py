@@ -6,6 +6,7 @@ from math import isnan
 
 import numpy as np
 
+from shapley_core.common.notes import Note, NoteKind
 from shapley_core.common.words import bare
 from shapley_core.survey.cells import Cells, Floats, Mask
 from shapley_core.survey.column import Heading
@@ -16,6 +17,8 @@ from shapley_core.survey.language.scales import Recognised
 from shapley_core.survey.scoring import thresholds as t
 from shapley_core.survey.scoring.numerals import numbered, read_numbers
 from shapley_core.survey.scoring.ratings import FAR_CODES, HIGH, UNUSUAL, Tally, is_rating, misfits
+
+SCORED_AS = NoteKind("scored as", "“{text}” scored as {score}")
 
 Words = dict[int, str]
 """The wording of answers, by their place among the column's values."""
@@ -34,7 +37,7 @@ class ParsedAnswers:
         return self._load()
 
     @cached_property
-    def parts(self) -> tuple[Floats, Words, list[str]]:
+    def parts(self) -> tuple[Floats, Words, list[Note]]:
         """Each value's number, or NaN; its words; and remarks on how numbers were read."""
         cells, remark, words = self.cells, None, Words()
         if not cells.is_text:
@@ -139,10 +142,7 @@ class ParsedAnswers:
         return self.glossary.recognise(frozenset(words))
 
 
-Evidence = ParsedAnswers
-
-
-def _many_texts(cells: Cells) -> tuple[Floats, Words, str | None]:
+def _many_texts(cells: Cells) -> tuple[Floats, Words, Note | None]:
     """Numbers and words among many distinct texts. The first few show whether to read them all."""
     numbers = np.full(len(cells.values), np.nan)
     numbers[: t.SAMPLE], remark = read_numbers(cells.values[: t.SAMPLE], cells.comma_file)
@@ -160,7 +160,7 @@ def _many_texts(cells: Cells) -> tuple[Floats, Words, str | None]:
 
 def _settle_numbered_texts(
     numbers: Floats, words: Words, cells: Cells, glossary: Glossary
-) -> list[str]:
+) -> list[Note]:
     """Keeps in `words` only those that label a number. Returns a remark on each number changed."""
     plain, remarks = ~np.isnan(numbers), []
     worded = [place for place in words if plain[place] and not glossary.means_missing(words[place])]
@@ -176,7 +176,7 @@ def _settle_numbered_texts(
         twins = cells.counts[plain & (numbers == numbers[place])].sum()
         if twins and (side := open_side(cells.values[place])):  # "More than 10" beside 10 is 11
             numbers[place] += side
-            remarks.append(f"“{cells.values[place]}” scored as {numbers[place]:g}")
+            remarks.append(SCORED_AS(text=cells.values[place], score=f"{numbers[place]:g}"))
             del words[place]
         elif twins > cells.counts[place] or len(numbers) > t.MOST_WORDINGS:
             del words[place]  # "4 good" among many a plain "4" is one person's remark

@@ -48,13 +48,14 @@ def misfits(tally: Tally) -> Floats:
         return np.full(len(LOW), np.inf)
     # All slips are alike, so the cache holds no one's own number.
     numbers, counts = sorted(tally), np.array([tally[number] for number in sorted(tally)], float)
-    alike = (n if n in CODES else min(max(n, -t.FAR + 1), t.MOST_POINTS + 3) for n in numbers)
+    alike = (n if n in CODES else min(max(n, -t.MOST_POINTS), t.MOST_POINTS + 3) for n in numbers)
     surprise, edges, near, slips = _layout(tuple(alike))
     total = counts.sum()
     slips = slips @ counts
     return np.asarray(
         surprise
         + edges @ cliff(counts)
+        + _tail_below_zero(tally) * (LOW >= 0) * (HIGH > 1)
         + t.COMMON_CODE * np.maximum(near @ counts / total - t.USUAL_CODE_SHARE, 0)
         + t.SLIP * np.maximum(slips > 0, slips / max(1, total / t.ANSWERS_PER_SLIP))
     )
@@ -71,7 +72,9 @@ def _layout(given: tuple[float, ...]) -> tuple[Floats, Floats, Floats, Floats]:
     )
     touching = (numbers == LOW[:, None] - 1) | (numbers == HIGH[:, None] + 1)
     cost = np.array([CODES.get(number, np.inf) for number in given])
-    cost = np.where((numbers < 0) & (LOW[:, None] >= 0), np.minimum(cost, t.NEGATIVE_CODE), cost)
+    # Below a scale from -3 to 3, -8 may well be an answer from a wider one.
+    negative = np.where(LOW[:, None] >= 0, np.minimum(cost, t.NEGATIVE_CODE), cost + t.NEXT_CODE)
+    cost = np.where((numbers < 0) & (numbers > -t.FAR), negative, cost)
     cost = np.where(touching, np.minimum(cost, t.NEXT_CODE), cost)
     codes = (below | above) & np.isfinite(cost)
     near, slips = codes & (np.abs(numbers) < t.FAR), ~inside & ~codes
@@ -88,6 +91,18 @@ def _layout(given: tuple[float, ...]) -> tuple[Floats, Floats, Floats, Floats]:
         near * 1.0,
         slips * 1.0,
     )
+
+
+def _tail_below_zero(tally: Tally) -> float:
+    """The surprise of -1 as a code where it carries on a tail: 9, 6 and 3 gave 1, 0 and -1.
+
+    Many at -1 with none at -2 are a heap, and no tail.
+    """
+    above, zero, below = (tally.get(number, 0) for number in (1, 0, -1))
+    if below and zero and -2 in tally:
+        return t.CUT_TAIL
+    dwindles = 0 < below <= zero < above + np.sqrt(above) - 1
+    return float(dwindles * max(t.CUT_TAIL - 2 * cliff(below), 0))
 
 
 def _peak(tally: Tally) -> float | None:
@@ -124,7 +139,11 @@ def as_amounts(numbers: Floats, counts: NDArray[Any], tally: Tally) -> tuple[flo
     rest = numbers[~suspect] if not suspect.all() else np.where(codes > 0, codes, 1)
     distance = np.log(np.maximum(np.abs(codes) / max(np.abs(rest).max(), 1), 1))
     as_answer = t.OUTLIER * distance * np.bincount(which, counts[suspect]) ** t.HEAP
-    lone = (codes < 0) & (rest.min() >= 0) & ~((codes == -1) & (peak == 0))
+    lone = (
+        (codes < 0)
+        & (rest.min() >= 0)
+        & ~((codes == -1) & (peak == 0 or _tail_below_zero(tally) > 0))
+    )
     as_answer += t.LONE_NEGATIVE * np.log(counts.sum()) * lone
     as_code = np.array([CODES[code] for code in codes.tolist()]) + t.CODE_AMONG_AMOUNTS
     return surprise + np.minimum(as_answer, as_code).max(), codes, as_answer - as_code

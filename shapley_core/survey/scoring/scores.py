@@ -25,7 +25,7 @@ class Scoring:
     scale: tuple[float, float] | None = None
     blank: float = np.nan
     """The score of an empty cell: 0 for a tick-box saved as label-or-blank."""
-    remarks: tuple[Note | str, ...] = ()
+    remarks: tuple[Note, ...] = ()
     """What was done, other than leaving out answers."""
     wordings: Mapping[int, str] = field(default_factory=dict)
     """The wording to show for a value, by its place, where it is not the value's own."""

@@ -20,7 +20,7 @@ UNCHOSEN = 0.5
 CLIFF = 1.5
 """Times the logarithm of the count, for a heap of answers beside a point that nobody chose."""
 NEGATIVE_CODE, NEXT_CODE, TOUCHING, FURTHER_CODE = 1.0, 3.0, 3.0, 0.3
-"""A code below zero; one next to the scale; more if no gap parts them; each code after the first."""
+"""A code below zero; one next to the scale; more if no gap parts them; each further code."""
 COMMON_CODE, USUAL_CODE_SHARE = 12.0, 0.25
 """Times the share of answers, above the usual, that codes such as -1 or 9 take."""
 SLIP, ANSWERS_PER_SLIP, FURTHER_SLIP = 5.5, 200, 1.0
@@ -30,7 +30,7 @@ CUT_TAIL, PEAK = 6.0, 1.5
 AMOUNT, COUNT, MOST_CLIFFS = 4.0, 1.5, 8.0
 """Whole numbers that are amounts; less if the commonest is 0 or 1; the most that gaps add."""
 CODE_AMONG_AMOUNTS, OUTLIER, HEAP, LONE_NEGATIVE = 2.5, 2.0, 0.75, 1.2
-"""More for a code among amounts; and, as an answer, for its distance, its count (a power) and sign."""
+"""More for a code among amounts. As an answer: for its distance, count (a power) and sign."""
 UNLIKE_BATTERY, UNLIKE_NEIGHBOURS = 6.0, 2.5
 """The most for a scale that the other items, or the columns nearby, do not use."""
 PAST_LABELLED_ENDS, HEADING = 6.5, 3.0
@@ -55,8 +55,8 @@ UNSURE_AS_MIDPOINT = 2.0
 TESTIMONY_ROWS, WITNESSES = 4000, 10
 LINK_Z, WEAK_LINK, STRONG_LINK = 2.5, 0.25, 0.8
 """A correlation counts from so many standard errors; an order needs one of the weak size."""
-TREND_ERROR = 0.2
-"""How far, in standard deviations, a real end point may lie from its scale's trend."""
+TREND_ERROR, TREND_Z = 0.2, 3.0
+"""Standard deviations by which a real end point may miss the trend; errors before that counts."""
 ABOVE_NOISE, SECOND_ORDER = 1.5, 0.7
 """An order stands this far above noise, and the next best at most this near."""
 BORNE_OUT, CONTRADICTED, OWN_STRENGTH = 0.85, 0.6, 0.1

@@ -41,6 +41,8 @@ def off_the_scale(scores: Floats, disputed: Mask, witnesses: Floats) -> float:
     low, high, place = rest[on].min(), rest[on].max(), np.median(scores[off])
     says = (says - says[on].mean()) / says[on].std()
     slope = np.mean(says[on] * rest[on]) / rest[on].var()
+    # A trend that barely stands above chance was partly chosen by chance.
+    slope *= max(0.0, 1 - t.TREND_Z**2 / max(slope**2 * rest[on].var() * on.sum(), 1e-9))
     trend = slope * (np.clip(place, low - 0.5, high + 0.5) - rest[on].mean())
     # Where the scale levels off before its end, the nearest point shows that better than a line.
     nearest = says[on & (rest == np.clip(place, low, high))]
@@ -58,7 +60,7 @@ class Order:
     scores: Floats
     """For each answer. Which end is the high one is not known."""
     is_clear: bool
-    """It stands above noise, and above the next best order, as it would not for a list of brands."""
+    """It stands above noise, and above the next best order. That of a list of brands does not."""
     strength_of: Callable[[Floats], tuple[float, float]]
     """For other scores: how much of this order's strength they have, from about 0 to 1, and how
     much of that is their own, and not from being like it."""
