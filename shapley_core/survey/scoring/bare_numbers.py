@@ -60,7 +60,7 @@ def _scale_surprises(case: Case, tally: Tally) -> Floats:
     """For each usual scale: how unusual it is, and how ill it fits the answers, labels, heading
     and the columns nearby."""
     item = case.item
-    surprise = UNUSUAL + (item.misfits if tally == item.tally else misfits(tally))
+    surprise: Floats = UNUSUAL + (item.misfits if tally == item.tally else misfits(tally))
     if np.isinf(surprise).all():
         return surprise
     most = t.UNLIKE_BATTERY if item.heading.battery else t.UNLIKE_NEIGHBOURS

@@ -72,7 +72,7 @@ class Case:
         known = [(scores[p], degrees[text]) for p, text in words.items() if text in degrees]
         if not (sure := len({degree for _, degree in known}) > 1):
             sides = np.sign(scores[[low, high]] - np.mean(scoring.scale))
-            way = sides @ [glossary.leaning(words[low]), glossary.leaning(words[high])]
+            way = int(sides @ [glossary.leaning(words[low]), glossary.leaning(words[high])])
         else:
             way = max(known)[1] - min(known)[1]
         if way >= 0:

@@ -111,7 +111,7 @@ def _by_codes(said: Wording, missing: Mask) -> Scoring:
         steps = np.arange(len(steps)) + 1.0
     scoring = Scoring("scale", missing, codes, (float(steps[0]), float(steps[-1])))
     if unknown.any() or len(said.scale.degrees) < 2:
-        at_end = unknown[np.isin(codes, scoring.scale)].any()
+        at_end = unknown[np.isin(codes, steps[[0, -1]])].any()
         few = len(said.scale.degrees) < 3 and (at_end or not said.is_scale)
         # In 1 "As before", 2 "Better", 3 "Worse", the unknown answer belongs in the middle.
         middle = at_end and said.lacks_midpoint() and unknown.sum() == 1

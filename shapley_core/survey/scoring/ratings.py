@@ -29,7 +29,8 @@ _RATINGS = frozenset(range(int(LOW.min()), int(HIGH.max()) + 1))
 
 def on_scale(numbers: Floats) -> NDArray[np.bool_]:
     """[scale, number]: whether the number is a point of each usual scale."""
-    return (LOW[:, None] <= numbers) & (numbers <= HIGH[:, None]) & (_SKIPPED[:, None] != numbers)
+    within = (LOW[:, None] <= numbers) & (numbers <= HIGH[:, None])
+    return np.asarray(within & (_SKIPPED[:, None] != numbers))
 
 
 def is_rating(points: Collection[float]) -> bool:

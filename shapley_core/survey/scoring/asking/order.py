@@ -175,7 +175,7 @@ class _Family:
             mate.name: {"order": order}
             for mate in self.hearing.mates(self.first)
             if mate.scoring.from_words and not mate.scoring.settled
-            if not np.isin(self._places(mate)[~mate.scoring.missing], [-1, odd]).any()
+            if {-1, odd}.isdisjoint(self._places(mate)[~mate.scoring.missing].tolist())
         }
         for column, own in self.proposals.items():
             missing = own.missing | (self._places(column) == odd)

@@ -52,7 +52,7 @@ def off_the_scale(scores: Floats, disputed: Mask, witnesses: Floats) -> float:
     found = says[off].mean()
     shortfall = max(0.0, (trend - found) * np.sign(trend))
     overshoot = max(0.0, found * np.sign(trend))
-    return float(shortfall**2 - overshoot**2) / (2 * (1 / off.sum() + t.TREND_ERROR**2))
+    return float((shortfall**2 - overshoot**2) / (2 * (1 / off.sum() + t.TREND_ERROR**2)))
 
 
 @dataclass(frozen=True)
