@@ -15,7 +15,7 @@ from statistics import median
 from benchmarks import features, timing
 from benchmarks.command import keeping_bytecode
 from benchmarks.reading import ROWS, write_export
-from shapley_core import Spec, read_survey
+from shapley_core import Spec, engine, read_survey
 from shapley_core.paths import APP, ASSETS
 from tests.browser import harness
 from tests.browser import picker_moves as moves
@@ -210,6 +210,7 @@ SECTIONS = {"samples": samples, "tracker": tracker, "large": large, "first_start
 
 def measure(browser, folder, sections):
     """Each case's name, with its waits."""
+    engine.warm_up()
     with serve(env=_bytecode(folder)) as server, opened(browser, server):
         until_idle(server)
     start = time.monotonic()
