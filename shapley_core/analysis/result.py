@@ -9,6 +9,7 @@ import pandas as pd
 
 from shapley_core.analysis.actions.advice import Advice
 from shapley_core.analysis.actions.direction import Directions
+from shapley_core.analysis.actions.penalty_reward import EVEN
 from shapley_core.analysis.actions.scope import Scope
 from shapley_core.analysis.actions.what_if import Prediction
 from shapley_core.analysis.base import Base
@@ -278,7 +279,8 @@ class Result:
     @cached_property
     def penalty_reward(self) -> pd.DataFrame:
         table = self.advice.penalty_reward.table
-        return table.assign(label=self.table["label"].reindex(table.index))
+        kinds = [self.advice.bends.get(name, EVEN) for name in table.index]
+        return table.assign(label=self.table["label"].reindex(table.index), kind=kinds)
 
     @cached_property
     def robustness(self) -> Robustness:

@@ -84,11 +84,12 @@ class Topline:
         used = self.counted(values, rows)
         if not len(used):
             return Mean(np.nan, np.zeros(self.people), 0, 0.0)
-        weights, person = self.weights[used] / self.weights[used].sum(), self.person[used]
-        value = float(weights @ values[used])
+        weights, person, given = self.weights[used], self.person[used], values[used]
+        weights /= weights.sum()
+        value = float(weights @ given)
         own = np.bincount(person, weights)
         n = int(np.count_nonzero(own))
-        errors = np.bincount(person, weights * (values[used] - value), self.people)
+        errors = np.bincount(person, weights * (given - value), self.people)
         return Mean(value, errors * np.sqrt(n / max(n - 1, 1)), n, float(1 / (own @ own)))
 
 

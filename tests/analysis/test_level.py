@@ -80,7 +80,7 @@ def test_a_cut_belongs_to_the_outcomes_role():
 def test_a_tracker_starts_from_its_latest_wave():
     first, second = survey(seed=1), survey(seed=2)
     first["x2"] = (first["x2"] + 1).clip(upper=5)
-    second["x2"] = (second["x2"] - 2).clip(lower=1)
+    second["x2"] = (second["x2"] - second.index % 3).clip(lower=1)
     added = sc.add_wave(sc.read_survey(first), second)
     one_file = pd.concat([first.assign(Wave="Wave 1"), second.assign(Wave="Wave 2")])
     for result in (analyze(added), analyze(one_file, segments={"by": "Wave"})):

@@ -14,7 +14,7 @@ import pandas as pd
 
 from shapley_core.analysis.actions import priorities
 from shapley_core.analysis.actions.direction import Directions
-from shapley_core.analysis.actions.penalty_reward import PenaltyReward
+from shapley_core.analysis.actions.penalty_reward import EVEN, PenaltyReward
 from shapley_core.analysis.actions.priorities import Priorities
 from shapley_core.analysis.actions.scope import Scope
 from shapley_core.analysis.actions.scoreboard import Scoreboard
@@ -139,7 +139,15 @@ class Advice:
         key = ("penalty and reward", directions.lower_is_better, directions.better.tobytes())
         return self.fit.base.kept(key, lambda: PenaltyReward(self.fit, directions))
 
-    @property
+    @cached_property
+    def bends(self) -> dict[str, str]:
+        """The must-haves and delighters. A driver with no clear link, or a twin, is neither."""
+        tested, doubts = self.penalty_reward, self.doubts
+        sound = ~(doubts["noise"].to_numpy() | doubts["twin"].to_numpy() | self.is_noise)
+        pairs = zip(tested.places, tested.kinds.tolist(), strict=True)
+        return {self.spec.drivers[at]: kind for at, kind in pairs if sound[at] and kind != EVEN}
+
+    @cached_property
     def _names(self) -> pd.Index:
         return pd.Index(self.spec.drivers, name="driver")
 

@@ -67,21 +67,29 @@ class Scoreboard:
         # People are pooled into fewer units, which leaves the covariance unbiased.
         unit = np.arange(topline.people) % MAX_UNITS
         influence = np.zeros((count, min(topline.people, MAX_UNITS)))
+
+        def on_its_scale(at: int, found: Mean, rows: Flags) -> float:
+            term = base.roles.drivers[at]
+            if measure == "top_box":
+                return topline.value(term.column.scores(), rows)
+            worst, best = scores.ends(term)[:: better[at]]
+            return worst + (best - worst) * min(found.value / 100, 1.0)
+
         for at, term in enumerate(base.roles.drivers):
             if not better[at] or (scope.grouping and scope.grouping.blank[at, scope.place]):
                 continue
-            values, answers = scores.performance(term, better[at], measure), term.column.scores()
+            values = scores.performance(term, better[at], measure)
             own = topline.mean(values, scope.rows)
             if own.n < (MIN_TO_SHOW if scope.wave else 1):
                 continue
-            mean[at], performance[at] = topline.value(answers, scope.rows), own.value
+            mean[at], performance[at] = on_its_scale(at, own, scope.rows), own.value
             answered[at], gap = own.n, own
             if rivals is None:
                 benchmark[at], benchmark_mean[at] = 100, scores.ends(term)[int(better[at] > 0)]
             else:
                 rows, named[at], among = rivals.benchmark(at, values)
                 other = topline.mean(values, rows)
-                benchmark[at], benchmark_mean[at] = other.value, topline.value(answers, rows)
+                benchmark[at], benchmark_mean[at] = other.value, on_its_scale(at, other, rows)
                 gap = other - own
                 p_value[at] = min(_p_value(own, other) * (among if gap.value > 0 else 1), 1.0)
             influence[at] = np.bincount(unit, gap.influence)

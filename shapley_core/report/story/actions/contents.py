@@ -29,11 +29,7 @@ def offers(result: Result) -> Iterator[Offer]:
         return "story" if real else "extra"
 
     def if_bent() -> Place:
-        return (
-            "story"
-            if penalty_reward.is_tested(result) and penalty_reward.found(result)
-            else "extra"
-        )
+        return "story" if penalty_reward.is_tested(result) and result.advice.bends else "extra"
 
     yield Offer("priority_list", "What to fix first", story.ranked, "action", if_advised)
     if scored > 1:
@@ -75,5 +71,5 @@ def lines(result: Result) -> Iterator[Line]:
             penalty_reward.lead(result),
         )
         yield Line("penalty_reward", "action", lead, f"{finding}.")
-        if penalty_reward.found(result):
+        if result.advice.bends:
             yield Line("penalty_reward", "method", lead, penalty_reward.METHOD)

@@ -38,30 +38,19 @@ def is_tested(result: Result) -> bool:
     return work <= _MOST_WORK and result.has_penalty_reward and not result.is_noise
 
 
-def _kinds(result: Result) -> "pd.Series[str]":
-    """By driver. One with no clear link, or that is the outcome's twin, is neither."""
-    tested = result.advice.penalty_reward
-    doubts = result.doubts.iloc[tested.places]
-    doubted = doubts["noise"] | doubts["twin"] | result.is_noise
-    return pd.Series(np.where(doubted, EVEN, tested.kinds), doubts.index, dtype=str)
-
-
-def found(result: Result) -> bool:
-    return bool((_kinds(result) != EVEN).any())
-
-
 def lead(result: Result) -> str:
     """For the summary."""
-    kinds = set(_kinds(result)) - {EVEN}
+    kinds = set(result.advice.bends.values())
     return f"{kinds.pop()}s" if len(kinds) == 1 else "Highs and lows"
 
 
 def findings(result: Result, name: Callable[[str], str]) -> list[str]:
     """Ways to say what was found, the fullest first. `name` quotes a label."""
-    kinds, table = _kinds(result), result.table.sort_values("share", ascending=False)
+    bends, table = result.advice.bends, result.table
+    largest = sorted(bends, key=table["share"].__getitem__, reverse=True)
     parts, meaning = [], ""
     for kind, means in _MEANINGS.items():
-        if labels := [name(label) for label in table["label"][kinds.reindex(table.index) == kind]]:
+        if labels := [name(table["label"][one]) for one in largest if bends[one] == kind]:
             noun, meaning = kind.lower(), means
             verb = f"is a {noun}" if len(labels) == 1 else f"are {noun}s"
             named = (f"{listed(labels, most)} {verb}" for most in (3, 2))
@@ -78,7 +67,7 @@ def headline(result: Result) -> str:
 
 def _effects(result: Result) -> tuple[pd.DataFrame, str, str]:
     """The table, with those found first and then by size; its figures' format; and their unit."""
-    table = _largest_first(result.penalty_reward.assign(kind=_kinds(result)))
+    table = _largest_first(result.penalty_reward)
     if result.metric.kind != "percent":
         return table, "+.2f", "points of the outcome"
     scaled = {name: 100 * table[name] for name in _figures(table)}
