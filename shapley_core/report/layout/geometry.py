@@ -216,9 +216,12 @@ class AxisScale:
 
 
 def bar_scale(rows: Iterable[Row]) -> AxisScale:
-    """An axis that just holds every bar and whisker."""
-    ends = [end for row in rows for mark in row.marks for end in mark.extent] or [0.0]
+    """An axis that holds every bar and whisker, and keeps them well away from a column of texts."""
+    marks = [mark for row in rows for mark in row.marks]
+    ends = [end for mark in marks for end in mark.extent] or [0.0]
     low, high = min(ends), max(ends)
+    clear = {mark.leftward: 0.1 * (high - low) for mark in marks if mark.in_column}
+    low, high = low - clear.get(True, 0) * (low < 0), high + clear.get(False, 0)
     return AxisScale(low, high if high > low else low + 1)
 
 
@@ -244,11 +247,11 @@ def round_scale(values: Sequence[float], margin: float, ticks: int = 8) -> AxisS
 def score_scale(values: Sequence[float], bounds: Interval | None) -> AxisScale:
     """An axis for lines and dots, which need not start at zero.
 
-    It spans enough for a small move to look small: 71 to 72 of 100 is drawn on 64 to 78.
+    It spans enough for a small move to look small: 71 to 72 of 100 is drawn on 66 to 78.
     """
     low, high = min(values, default=0.0), max(values, default=0.0)
     least = 0.1 * (bounds[1] - bounds[0] if bounds else max(abs(low), abs(high)))
     spare = max(least - (high - low), 0) / 2
     floor = 0.0 if 0 <= low < 0.4 * high else low - spare
-    scale = round_scale([floor, high + spare], 0.07)
+    scale = round_scale([floor, high + spare], 0.05, 10)
     return scale.within(bounds and (min(bounds[0], low), max(bounds[1], high)))

@@ -73,7 +73,7 @@ def choose_colours(scheme: Mapping[str, str], paper: str) -> Colours:
     accents = [colour for colour in map(Colour, ACCENTS) if strength(colour) >= 1.5] or [ink]
     main, red = accents[0], Colour(ours.tones["negative"])
     by_redness = sorted(accents, key=lambda colour: apart(colour, [red]))
-    negative = choose([*by_redness, red, ink], [main], 1.3 * DISTINCT)
+    negative = choose([*by_redness, red, ink], [main], 1.6 * DISTINCT)
     total = main._replace(brightness=inkward)
     spare = [Colour(name) for name in (ours.tones["focus"], *ours.series, "#C2569B", "#8C6D31")]
     focus = choose([*accents, *spare], [main, negative, total], 1.3 * DISTINCT)
@@ -82,7 +82,15 @@ def choose_colours(scheme: Mapping[str, str], paper: str) -> Colours:
     shades = [c._replace(brightness=shade) for shade in (inkward, -inkward) for c in plain]
     series = [main]
     while len(series) < _SERIES:
-        series.append(choose([*plain, *shades, ink, *spare], [focus, *series], DISTINCT))
+        # Among the first few series, a mere shade of an accent must stand further off.
+        far = [c for c in shades if len(series) > 3 or apart(c, series) >= 1.6 * DISTINCT]
+        series.append(
+            choose(
+                [*plain, *far, *([ink] if len(series) > 3 else []), *spare],
+                [focus, *series],
+                DISTINCT,
+            )
+        )
 
     def readable(colour: Colour) -> Colour:
         steps = (colour._replace(brightness=inkward * step) for step in (0.5, 0.75, 1, 1.4))

@@ -13,6 +13,7 @@ from shapley_core.report.layout.rival_layout import (
     rival_scale,
     rival_scores,
 )
+from shapley_core.report.layout.text import Font
 from shapley_core.report.slides.caption import caption
 from shapley_core.report.slides.chart import ChartAxis, ChartShape, Marker, Stroke, Trace
 from shapley_core.report.slides.design import Shape, SlideLayout
@@ -26,12 +27,14 @@ from shapley_core.report.slides.shapes import (
     TableShape,
 )
 
-_CHOICES = ((14, 0.3), (12, 0.34), (11, 0.4), (SMALLEST, 0.44))
+_CHOICES = ((14, 0.3), (12, 0.34), (11, 0.36), (SMALLEST, 0.38))
 """The size of the labels and the part of the width that they may take, best first."""
 _AROUND = 2 * PADDING + 1
 _TICK_ROOM = 24
 _MARGIN = 14
 _TALLEST_ROW = 46
+_LEAST_CHART = 0.33
+"""The part of the width that larger text must leave for the dots."""
 
 
 def rival_pages(exhibit: Rivals, layout: SlideLayout, body: Area) -> list[list[Shape]]:
@@ -55,14 +58,12 @@ class _RivalPlan:
         self.heading = layout.style(max(size - 2, SMALLEST), layout.colours.soft_ink, bold=True)
         plain, bold, heading = self.plain.font, self.bold.font, self.heading.font
         label_room = min(plain.width(*(row.label for row in exhibit.rows)), share * body.width)
-        columns = zip(*map(figures_of, exhibit.rows), strict=True)
+        fonts, columns = (bold, plain, bold), zip(*map(figures_of, exhibit.rows), strict=True)
         rooms = [
-            min(
-                max(bold.width(*texts), heading.word_room(name), min(heading.width(name), 80)),
-                0.16 * body.width,
-            )
-            for name, texts in zip(figure_headings(exhibit), columns, strict=True)
+            min(max(font.width(*texts), heading.word_room(name)), 0.2 * body.width)
+            for font, name, texts in zip(fonts, figure_headings(exhibit), columns, strict=True)
         ]
+        rooms[0] = max(rooms[0], min(heading.width(exhibit.focus), 0.1 * body.width))
         self.label_width, self.widths = label_room + _AROUND, [room + _AROUND for room in rooms]
         legend = [(name, layout.colours.tones[tone]) for name, tone in rival_legend(exhibit)]
         left = body._replace(right=body.right - sum(self.widths))
@@ -71,11 +72,16 @@ class _RivalPlan:
         self.top = max(self.caption.area.bottom + 4, body.top + header)
         self.height = body.bottom - self.top - _TICK_ROOM
         self.needs = [
-            4 + max(plain.height(row.label, label_room), *map(bold.height, figures_of(row), rooms))
+            4
+            + max(
+                plain.height(row.label, label_room),
+                *map(Font.height, fonts, figures_of(row), rooms),
+            )
             for row in exhibit.rows
         ]
         self.pages = paginate(len(self.needs), self._fits)
-        self.fits = all(map(self._fits, self.pages))
+        roomy = left.width - self.label_width > _LEAST_CHART * body.width or size == SMALLEST
+        self.fits = roomy and all(map(self._fits, self.pages))
 
     def _fits(self, page: range) -> bool:
         return len(page) * max(self.needs[index] for index in page) <= self.height

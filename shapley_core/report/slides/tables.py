@@ -38,7 +38,7 @@ def table_pages(table: Table, layout: SlideLayout, body: Area) -> list[list[Shap
 
 def statement_pages(exhibit: Statements, layout: SlideLayout, body: Area) -> list[list[Shape]]:
     body = body._replace(bottom=body.bottom - 2 * PADDING)
-    choices = (_statements_at(exhibit, layout, body, size) for size in (18, 16, 14, 12))
+    choices = (_statements_at(exhibit, layout, body, size) for size in (18, 16, 14, 12, 11))
     return _fewest(choices, body, exhibit.name, header=False) if exhibit.items else []
 
 
@@ -167,7 +167,7 @@ def _statements_at(exhibit: Statements, layout: SlideLayout, body: Area, size: f
     plain, bold = layout.style(size), layout.style(size, layout.colours.accent_ink, bold=True)
     lead_width = min(bold.font.width(*(lead for lead, _ in exhibit.items)), 0.24 * body.width)
     widths = [lead_width + _AROUND + 10, body.width - lead_width - _AROUND - 10]
-    padding = 0.8 * size
+    padding = (0.8 if size > 12 else 0.6) * size
     most_lines = max(int((body.height - padding) / plain.font.line) - 1, 1)
     rows = []
     for lead, sentence in exhibit.items:

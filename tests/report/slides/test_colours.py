@@ -8,9 +8,10 @@ from pytest import approx
 from shapley_core.report.deck import deck
 from shapley_core.report.exhibit import Bar
 from shapley_core.report.figures import figure
-from shapley_core.report.layout.palette import DARK, LIGHT, contrast, difference
+from shapley_core.report.layout.palette import DARK, LIGHT, channels, contrast, difference
 from shapley_core.report.slides.colours import ACCENTS, choose_colours, resolve
 from shapley_core.report.template import Template
+from tests.report import templates
 from tests.report.deck_checks import charts, find, slides
 from tests.report.samples import exhibits
 
@@ -60,3 +61,10 @@ def test_the_focus_has_one_colour_which_nothing_else_takes():
         on_slide = find(chart, ".//c:ser[.//c:spPr//a:schemeClr/@val='accent2']")
         assert len(on_slide) == (exhibit in with_focus)
         assert (LIGHT.tones["focus"] in figure(exhibit).to_json()) == (exhibit in with_focus)
+
+
+def test_a_theme_of_six_blues_is_lent_a_red_for_negative_drivers_and_a_second_hue():
+    colours = Template.read(templates.one_colour()).design.content.colours
+    assert resolve(colours.tones["negative"], colours.scheme) == LIGHT.tones["negative"]
+    shown = [channels(resolve(one, colours.scheme)) for one in colours.series[:4]]
+    assert any(blue < max(red, green) for red, green, blue in shown)
