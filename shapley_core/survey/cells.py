@@ -21,9 +21,9 @@ MANY_VALUES = 500
 
 
 def written(value: Any) -> str:
-    """A value as a person would write it: 3 and not 3.0, a date without midnight."""
+    """A value as a person would write it: 3 and not 3.0, 0 and not -0, a date without midnight."""
     if isinstance(value, float | np.floating):
-        return repr(float(value)).removesuffix(".0")
+        return repr(float(value) + 0.0).removesuffix(".0")
     if isinstance(value, np.datetime64 | pd.Timestamp):
         return str(pd.Timestamp(value)).removesuffix(" 00:00:00")
     return str(value)
