@@ -140,6 +140,7 @@ _IDLE = """quiet => {
     const idle = app?.dataset.testScriptState === "notRunning"
         && app.dataset.testConnectionState === "CONNECTED"
         && app.querySelector('[data-testid="stTopNavLink"], [data-testid="stSidebarNav"]')
+        && (!app.querySelector(".st-key-tab-token") || window.shapleyTab?.isOwn)
         && !app.querySelector('[data-testid="stSkeleton"], [data-testid="stAppSkeleton"]');
     if (!idle || window.idleSince === undefined) window.idleSince = performance.now();
     return idle && performance.now() - window.idleSince >= quiet;

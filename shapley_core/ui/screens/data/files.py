@@ -12,7 +12,7 @@ from shapley_core.errors import ShapleyError
 from shapley_core.survey import ReadOptions, Survey
 from shapley_core.ui import pages
 from shapley_core.ui.screens.data.kept_choices import carried
-from shapley_core.ui.screens.data.samples import SAMPLES, Sample, finished_analysis
+from shapley_core.ui.screens.data.samples import SAMPLES, SampleSurvey, finished_analysis
 from shapley_core.ui.server.streamlit_internals import release_upload
 from shapley_core.ui.session import state
 from shapley_core.ui.session.source import File, Source
@@ -70,7 +70,8 @@ def open_file(file: File, options: ReadOptions) -> None:
 
 def _carried(before: Step, new: Survey) -> tuple[Study, list[str]]:
     """Each analysis with the choices that fit the new survey. One with none left goes."""
-    analyses, notes, active = [], [], 0
+    analyses: list[Spec] = []
+    notes, active = [], 0
     for place, spec in enumerate(before.study.analyses if before.source else ()):
         assert before.source
         kept, said = carried(spec, before.source.survey, new)
@@ -140,7 +141,7 @@ def sampled(key: str) -> File | None:
     return next(filter(None, chosen), None)
 
 
-def _sample_button(sample: Sample, key: str) -> File | None:
+def _sample_button(sample: SampleSurvey, key: str) -> File | None:
     if not st.button(sample.title, width="stretch", key=f"{key}-{sample.path.stem}"):
         return None
     state.work().uploads += 1

@@ -13,7 +13,7 @@ from shapley_core.survey import BRAND, Survey
 
 
 @dataclass(frozen=True)
-class Sample:
+class SampleSurvey:
     title: str
     description: str
     path: Path
@@ -22,33 +22,33 @@ class Sample:
 
 
 SAMPLES = (
-    Sample(
+    SampleSurvey(
         "Airline passengers",
         "2,400 passengers, 12 service ratings, three cabins and four waves. A good place to start.",
         ASSETS / "samples" / "airline.csv",
     ),
-    Sample(
+    SampleSurvey(
         "Broadband recommendation",
         "A raw Qualtrics export: 1,200 customers, a 0–10 score and 14 satisfaction items.",
         ASSETS / "samples" / "broadband_qualtrics.csv",
     ),
-    Sample(
+    SampleSurvey(
         "Supermarket tracker",
         "4,800 people rate 8 supermarkets over six quarters. Greenway is the client.",
         ASSETS / "samples" / "supermarket_tracker.sav",
         {"segments": {"by": "date"}, "focus": {"column": BRAND, "group": "Greenway"}},
     ),
-    Sample(
+    SampleSurvey(
         "Coffee brand tracker, wave 1",
         "An SPSS file: 1,500 people, with a grid of 35 attributes by 6 brands to stack.",
         ASSETS / "samples" / "coffee_wave1.sav",
     ),
-    Sample(
+    SampleSurvey(
         "Coffee brand tracker, wave 2",
         "The same tracker a quarter later, for rerunning a saved analysis.",
         ASSETS / "samples" / "coffee_wave2.sav",
     ),
-    Sample(
+    SampleSurvey(
         "Staff engagement",
         "An Excel file of text answers: 6,000 staff, 45 items in 8 themes and 25 departments.",
         ASSETS / "samples" / "staff_engagement.xlsx",
