@@ -24,6 +24,7 @@ HEAVY_MODULES = (
     "shapley_core.ui.session.analysis",
     "shapley_core.ui.widgets.exhibits",
     "shapley_core.report.deck",
+    "scipy.stats",
 )
 SWEEP_SECONDS = 60
 

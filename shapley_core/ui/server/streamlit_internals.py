@@ -8,6 +8,7 @@ import streamlit as st
 from streamlit import net_util, runtime
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.state import SafeSessionState
 from streamlit.web import cli
 
 from shapley_core.ui.server.missing_part import MissingPart
@@ -34,6 +35,8 @@ def check() -> None:
     """Refuse to serve: without these, answers could reach the log or stay in memory for good."""
     found = {*dir(AppSession), *AppSession.__init__.__code__.co_names}
     gone = [f"AppSession.{part}" for part in _SESSION_PARTS if part not in found]
+    if "_state" not in SafeSessionState.__annotations__:
+        gone.append("SafeSessionState._state")
     for owner, parts in ((st, _PARTS), (runtime.get_instance(), _RUNTIME_PARTS)):
         for part in parts:
             try:
@@ -72,6 +75,12 @@ def release_upload(file_id: str) -> None:
         uploads.remove_file(context.session_id, file_id)
 
 
+def empty_session_state() -> None:
+    """Forget every key and widget of the running session. A rerun must follow."""
+    if context := get_script_run_ctx():
+        _empty(context.session_state._state)
+
+
 def end_expired_sessions() -> None:
     """Streamlit drops an expired session only when another visitor disconnects, and its message
     loop holds on to the last that it served, so the day's last survey would stay overnight."""
@@ -97,8 +106,11 @@ def _disconnected() -> Any:
 
 def _end(session: Any) -> None:
     session.shutdown()
-    # Its own `clear` would keep the widgets' callbacks. It is emptied in place, since a library
-    # may remember the thread of a past run, and the thread remembers the state.
-    held = session.session_state
-    type(held).__init__(held)
+    _empty(session.session_state)
     session._fragment_storage.clear()
+
+
+def _empty(held: Any) -> None:
+    """Its own `clear` would keep the callbacks of every widget ever drawn. It is emptied in place,
+    since a library may remember the thread of a past run, and the thread remembers the state."""
+    type(held).__init__(held)

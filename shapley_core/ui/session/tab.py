@@ -6,6 +6,7 @@ session. The work stays in memory for as long as the old session does, and no lo
 
 import gc
 import secrets
+import threading
 from dataclasses import dataclass, field
 from importlib.resources import files
 from weakref import WeakValueDictionary
@@ -18,6 +19,7 @@ from shapley_core.ui.session.work import Work
 
 _SCRIPT = (files(__package__) / "tab.js").read_text("utf-8")
 _KEY = "tab-token"
+_COLLECT_SECONDS = 2
 
 
 @dataclass(eq=False)
@@ -76,6 +78,10 @@ def _take_over(tab: _Tab) -> None:
 def close_survey() -> None:
     """Forget the survey, every choice and step, and whatever was typed into a widget."""
     state.work().clear()
-    for key in set(st.session_state) - {"work", "tab", "tab-claimed", _KEY}:
-        del st.session_state[key]
-    gc.collect()
+    kept = {key: st.session_state.get(key) for key in ("work", "tab", "tab-claimed")}
+    streamlit_internals.empty_session_state()
+    st.session_state.update(kept)
+    # Not now: this run still refers to the survey.
+    collector = threading.Timer(_COLLECT_SECONDS, gc.collect)
+    collector.daemon = True
+    collector.start()
