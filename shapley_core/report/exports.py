@@ -96,18 +96,18 @@ def saved_file(results: Sequence[Result], study: Study | None = None) -> bytes:
 
 def segment_decks(board: Storyboard, template: Template | None = None) -> bytes:
     """A zip with one deck per segment. Each is numbered, so no two names can clash."""
-    results = [found for story in board.stories for found in _segments(story.result)]
-    if not results:
+    stories = [found for story in board.stories for found in _segments(story.result)]
+    if not stories:
         raise ChoiceError("One deck per segment needs a column to compare by.")
     buffer, writer = io.BytesIO(), DeckWriter(template)
     with zipfile.ZipFile(buffer, "w") as archive:
-        for number, (name, result) in progress.stages(list(enumerate(results, start=1))):
-            content = writer.deck(Storyboard.of([Story(result, compares=False)]).exhibits())
+        for number, (name, story) in progress.stages(list(enumerate(stories, start=1))):
+            content = writer.deck(Storyboard.of([story]).exhibits())
             archive.writestr(f"{number:02} {safe_name(name)}.pptx", content)
     return buffer.getvalue()
 
 
-def _segments(result: Result) -> Iterator[tuple[str, Result]]:
+def _segments(result: Result) -> Iterator[tuple[str, Story]]:
     """Each segment as the focus, with automatic headlines. A brand is set against its best rivals,
     and a department against everyone else, whose own scores are not its business."""
     old = result.spec
@@ -122,6 +122,9 @@ def _segments(result: Result) -> Iterator[tuple[str, Result]]:
     shared = old.with_(
         what_if={}, scenarios={}, deck=own_deck, segments=old.segments.with_(pair=None)
     )
+    importance = None
     for group in comparison.groups:
         spec = shared.with_(focus=Focus(column=column, group=group.name, benchmark=benchmark))
-        yield group.name, Result(result.fit, spec, result.uncertainty)
+        story = Story(Result(result.fit, spec, result.uncertainty), False, importance)
+        importance = story.importance
+        yield group.name, story

@@ -1,5 +1,7 @@
 """What a visitor clicks, reads off the screen and finds in a download."""
 
+import re
+
 from tests.browser.harness import settle
 from tests.report.deck_checks import chart_values, slides
 
@@ -22,6 +24,11 @@ def exhibit(page, key):
 
 def headline(page, key):
     return exhibit(page, key).get_by_role("heading")
+
+
+def wording(page, slide):
+    """The box on the Export screen that holds this slide's headline."""
+    return page.get_by_label(re.compile(rf"^Wording of .*{slide}$"))
 
 
 def bars(page, key="ranking"):

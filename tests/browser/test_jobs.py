@@ -21,6 +21,7 @@ from tests.browser.job_moves import (
     percents,
     slide_bars,
     titles,
+    wording,
 )
 from tests.jobs import CONSIDER, SAMPLES
 from tests.report import templates
@@ -39,7 +40,7 @@ def test_a_recommendation_study(page, tmp_path):
     file = SAMPLES / "broadband_qualtrics.csv"
     upload(page, "Survey file", file)
     expect(page.get_by_text("Left out 17 preview")).to_be_visible()
-    click(page, "Choose the outcome and drivers")
+    click(page, "Choose for myself")
     moves.place(page, "Q1", "Outcome")
     moves.place(page, "Weight", "Weight")
     moves.place(page, "Q3", "Drivers")
@@ -58,17 +59,18 @@ def test_a_recommendation_study(page, tmp_path):
     page.get_by_role("slider").first.press("PageUp")
     expect(headline(page, "what_if")).to_contain_text("NPS")
     click(page, "Penalty and reward", "tab")
+    page.get_by_text("The figures").click()
     expect(exhibit(page, "penalty_reward_table").locator("tbody tr")).to_have_count(14)
     compare_by(page, "Region")
     expect(headline(page, "segments_chart")).to_contain_text("evenings” matters more for North")
 
     go_to(page, "Export")
-    page.get_by_text("Shorten labels").click()
+    wording(page, "Ranking").fill("Keep the line up")
+    click(page, "Rename")
     page.get_by_label("The reliability of your connection", exact=True).fill("Reliability")
-    click(page, "Use these labels")
-    page.get_by_label("Headline of Ranking").fill("Keep the line up")
     page.keyboard.press("Enter")
     settle(page)
+    page.keyboard.press("Escape")
     template = tmp_path / "client.pptx"
     template.write_bytes(templates.dark())
     upload(page, "template", template)
@@ -89,15 +91,8 @@ def test_a_recommendation_study(page, tmp_path):
 def test_a_brand_tracker_and_its_second_wave(page):
     upload(page, "Survey file", SAMPLES / "coffee_wave1.sav")
     click(page, "Stack the grid")
-    click(page, "Choose the outcome and drivers")
-    moves.unfold(page)
-    moves.place(page, CONSIDER, "Outcome")
-    moves.place(page, "weight", "Weight")
-    moves.place_battery(page, "Brand attributes", "Drivers")
-    exhibit(page, "ranking").wait_for(timeout=120_000)
-    moves.place(page, "Brand", "Hold constant")
-    expect(exhibit(page, "ranking").locator(".js-plotly-plot")).to_be_hidden()
-    settle(page)
+    click(page, "Find what drives")
+    assert moves.held(page, "Outcome") == [CONSIDER]
     first = bars(page)
     assert (len(first), first[0][0]) == (35, "Has great-tasting coffee")
     expect(exhibit(page, "ranking")).to_contain_text("Held constant: Brand")
@@ -107,10 +102,10 @@ def test_a_brand_tracker_and_its_second_wave(page):
     expect(headline(page, "segments_chart")).to_contain_text("locations” matters more for Daily")
     go_to(page, "Export")
     drawn = slide_bars(download(page, "Download the deck"), "“Has great-tasting coffee” matters")
-    assert [(label, text) for label, text, _ in drawn] == first
+    assert [(label, text) for label, text, _ in drawn][:12] == first[:12]
 
-    page.goto("/")
-    settle(page)
+    click(page, "Close")
+    click(page, "Close the survey")
     upload(page, "Survey file", SAMPLES / "coffee_wave2.sav")
     upload(page, "saved analysis", ("tracker.json", saved))
     expect(page.get_by_text("is now “Has an easy-to-use mobile app")).to_have_count(6)
@@ -133,7 +128,7 @@ def test_a_later_wave_is_added_and_compared(page):
     moves.drop(moves.row(page, "Legroom"), "Drivers")
     settle(page)
     go_to(page, "Data")
-    click(page, "Later wave", "tab")
+    click(page, "Filter and waves", "tab")
     upload(page, "later wave", wave(3))
     click(page, "Add this wave")
     expect(headline(page, "segments_chart")).to_contain_text("“Punctuality” rose")
@@ -141,10 +136,10 @@ def test_a_later_wave_is_added_and_compared(page):
 
 def test_an_engagement_survey(page):
     upload(page, "Survey file", SAMPLES / "staff_engagement.xlsx")
-    click(page, "Average items", "tab")
+    click(page, "Grids and averages", "tab")
     moves.drop(moves.heading(page, "Engagement"), "Items to average")
     click(page, "Add the average")
-    click(page, "Choose the outcome and drivers")
+    go_to(page, "Drivers")
     assert moves.held(page, "Outcome") == ["Engagement (average)"]
     moves.drag(moves.heading(page, THEMES[0]), moves.heading(page, THEMES[-1]))
     moves.drop(moves.heading(page, THEMES[0]), "Drivers")

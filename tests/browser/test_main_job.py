@@ -1,5 +1,7 @@
 """From a file to a downloaded deck, by mouse and by keyboard, with the numbers checked."""
 
+import json
+
 import pandas as pd
 from playwright.sync_api import expect
 from pytest import approx
@@ -7,7 +9,18 @@ from pytest import approx
 from tests import reference
 from tests.browser import picker_moves as moves
 from tests.browser.harness import go_to, nav_link, settle, upload
-from tests.browser.job_moves import bars, click, download, headline, percents, slide_bars, titles
+from tests.browser.job_moves import (
+    bars,
+    click,
+    contents,
+    download,
+    exhibit,
+    headline,
+    percents,
+    slide_bars,
+    titles,
+    wording,
+)
 from tests.jobs import SAMPLES
 
 SERVICES = list(pd.read_csv(SAMPLES / "airline.csv", nrows=0).columns[5:17])
@@ -29,9 +42,9 @@ def deck_shares(page):
     return {label: value for label, _, value in drawn}
 
 
-def test_three_actions_give_a_chart_and_the_deck_has_its_numbers(page):
+def test_a_file_and_two_drags_give_a_chart_and_the_deck_has_its_numbers(page):
     go_to(page, "Drivers")
-    click(page, "Airline passengers")
+    upload(page, "Survey file", SAMPLES / "airline.csv")
     expect(page.get_by_text("airline.csv · 2,400 rows")).to_be_visible()
     choose_airline_drivers(page)
     shown = percents(bars(page))
@@ -39,19 +52,46 @@ def test_three_actions_give_a_chart_and_the_deck_has_its_numbers(page):
     assert deck_shares(page) == approx(shown, abs=1)
 
 
-def test_a_headline_typed_just_before_the_click_is_in_the_deck_and_a_refusal_is_shown(page):
-    go_to(page, "Drivers")
+def test_the_deck_is_as_it_was_arranged_on_the_storyboard(page):
     click(page, "Airline passengers")
-    choose_airline_drivers(page)
+    exhibit(page, "ranking").get_by_text("In the deck").click()
+    settle(page)
     go_to(page, "Export")
-    page.get_by_label("Headline of Ranking").fill("Price is what counts")
-    assert "Price is what counts" in titles(download(page, "Download the deck"))
-    ticked = page.locator(".stCheckbox label:has(:checked)")
-    while ticked.count():
-        ticked.first.click()
+    expect(wording(page, "Ranking")).to_have_count(0)
+    slide = page.locator(".st-key-slide-0-waterfall")
+    assert slide.locator("img").evaluate("picture => picture.naturalWidth") > 0
+    while slide.get_by_role("button", name="Up").is_enabled():
+        slide.get_by_role("button", name="Up").click()
         settle(page, 100)
-    click(page, "Download the deck")
-    expect(page.get_by_test_id("stAlertContentError")).to_contain_text("The deck has no slides")
+    page.locator(".st-key-slide-0-title").get_by_role("button", name="Remove").click()
+    settle(page, 100)
+    page.get_by_text("Reword, reorder or remove").click()
+    wording(page, "What matters").fill("Price, above all.")
+    wording(page, "Waterfall to 100%").focus()
+    settle(page)
+    wording(page, "Waterfall to 100%").fill("Typed just before the click")
+    deck = download(page, "Download the deck")
+    assert titles(deck)[0] == "Typed just before the click"
+    assert "Price, above all." in contents(deck)[0][1]
+
+
+def test_a_copy_of_an_analysis_joins_the_deck_and_the_saved_file(page):
+    click(page, "Airline passengers")
+    click(page, "Analyses")
+    click(page, "Copy this analysis")
+    page.get_by_label("Name of this analysis").fill("Recommending")
+    page.keyboard.press("Enter")
+    settle(page)
+    page.keyboard.press("Escape")
+    moves.place(page, "Would recommend", "Outcome")
+    settle(page)
+    go_to(page, "Export")
+    expect(wording(page, "Ranking")).to_have_count(2)
+    analyses = json.loads(download(page, "Save the analyses"))["analyses"]
+    assert [(one["name"], one["outcome"]) for one in analyses] == [
+        (None, "Overall rating"),
+        ("Recommending", "Would recommend"),
+    ]
 
 
 def test_a_real_survey_gives_the_shares_that_r_does(page):
@@ -63,6 +103,7 @@ def test_a_real_survey_gives_the_shares_that_r_does(page):
     for name in case["drivers"]:
         moves.place(page, name, "Drivers")
     settle(page)
+    click(page, "Keep “0” as an answer")  # They mean "not rated", but R took them as scores.
     importance = pd.Series(case["values"]["shapley"])
     assert deck_shares(page) == approx(dict(100 * importance / importance.sum()), abs=1e-4)
 
@@ -70,9 +111,8 @@ def test_a_real_survey_gives_the_shares_that_r_does(page):
 def test_a_real_brand_grid_is_stacked_and_gives_the_published_shares(page):
     upload(page, "Survey file", reference.shared("real/technology_wide.csv"))
     click(page, "Stack the grid")
-    go_to(page, "Drivers")
-    moves.place(page, "Recommend", "Outcome")
-    moves.drop(page.locator(".row.heading").first, "Drivers")
+    click(page, "Find what drives")
+    page.get_by_text("Brand held constant").click()
     settle(page)
     expect(page.get_by_text("3,926 stacked rows from 302 people")).to_be_visible()
     names, found = moves.held(page, "Drivers"), deck_shares(page)
@@ -89,15 +129,15 @@ def tab_to(page, target, key="Tab"):
     raise AssertionError(f"{key} never reaches {target}")
 
 
-def test_the_keyboard_alone_goes_from_the_sample_to_the_deck(page):
+def test_the_keyboard_alone_goes_from_the_file_to_the_deck(page):
     def press(*keys):
         for key in keys:
             page.keyboard.press(key)
         settle(page, 200)
 
-    for name in ("Airline passengers", "Choose the outcome and drivers"):
-        tab_to(page, page.get_by_role("button", name=name))
-        press("Enter")
+    upload(page, "Survey file", SAMPLES / "airline.csv")
+    tab_to(page, page.get_by_role("button", name="Choose for myself"))
+    press("Enter")
     tab_to(page, page.get_by_role("searchbox", name="Search columns"))
     page.keyboard.type("Overall rating")
     press("Enter", "1", "/", "Backspace")

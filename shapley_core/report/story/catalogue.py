@@ -7,7 +7,8 @@ from functools import cached_property
 from shapley_core.analysis.result import Result
 from shapley_core.analysis.segments.comparison import Comparison
 from shapley_core.report.exhibit import Exhibit
-from shapley_core.report.story import actions, appendix, importance, segments
+from shapley_core.report.story import actions, appendix, segments
+from shapley_core.report.story.importance import ImportanceChapter
 from shapley_core.report.story.offer import Line, Offer
 
 
@@ -16,6 +17,7 @@ class Story:
     result: Result
     compares: bool = True
     """False leaves the Spec's segments out, as for one segment's own deck."""
+    shared: ImportanceChapter | None = None
     _made: dict[str, Exhibit] = field(default_factory=dict, init=False)
 
     @classmethod
@@ -32,9 +34,13 @@ class Story:
         by = self.result.spec.segments
         return Comparison(self.result, by) if by and self.compares else None
 
+    @cached_property
+    def importance(self) -> ImportanceChapter:
+        return self.shared or ImportanceChapter(self.result)
+
     def _offers(self) -> Iterator[Offer]:
         """The cheapest to list come first."""
-        yield from importance.offers(self.result)
+        yield from self.importance.offers
         yield from appendix.offers(self.result, lambda: self.method_lines)
         yield from actions.offers(self.result)
         yield from segments.offers(self.result, self.comparison)
@@ -58,7 +64,7 @@ class Story:
         result = self.result
         return [
             *actions.lines(result),
-            *importance.lines(result),
+            *self.importance.lines,
             *segments.lines(result, self.comparison),
         ]
 

@@ -8,7 +8,7 @@ from typing import NamedTuple, get_args
 from shapley_core.analysis.spec import Deck, Headline
 from shapley_core.common.words import distinct_names
 from shapley_core.report.exhibit import Cover, Divider, Exhibit, Statements
-from shapley_core.report.story import importance, method, wording
+from shapley_core.report.story import method, wording
 from shapley_core.report.story.catalogue import Story
 from shapley_core.report.story.offer import Chapter, Offer
 from shapley_core.report.story.own_words import Claim
@@ -191,7 +191,7 @@ class Storyboard:
 
     @cached_property
     def _summary_headline(self) -> str:
-        return importance.gist(self.stories[0].result)
+        return self.stories[0].importance.gist(self.stories[0].result.level)
 
     def _summary(self) -> Statements:
         return Statements(
