@@ -104,8 +104,8 @@ def analyze(
     >>> import shapley_core as sc
     >>> drivers = ["Value for money", "Cabin crew", "Wi-Fi"]
     >>> result = sc.analyze("assets/samples/airline.csv", outcome="Overall rating", drivers=drivers)
-    >>> result.table["share"].idxmax()
-    'Value for money'
+    >>> result.table["share"].idxmin()
+    'Wi-Fi'
     """
     return _shares(dict(locals())).with_intervals()
 

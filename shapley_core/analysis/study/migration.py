@@ -8,8 +8,12 @@ Content = dict[str, Any]
 
 
 def _from_1(content: Content) -> Content:
-    """Version 1 held one analysis, under `spec`, and kept the outcome's cut with its recode."""
+    """Version 1 held one analysis, under `spec`, and kept the outcome's cut with its recode.
+
+    It asked no questions, so each that would now be asked gets the answer that it then assumed.
+    """
     spec = {"controls": [], **content["spec"]}
+    spec["routed"] = dict.fromkeys(spec.get("drivers", ()), False)
     recodes = dict(spec.get("recodes", {}))
     if recode := dict(recodes.get(spec.get("outcome"), {})):
         cut = {end: recode.pop(end, None) for end in ("at_least", "at_most")}

@@ -8,6 +8,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from shapley_core.analysis.questions import as_in_version_1
 from shapley_core.analysis.spec import Spec
 from shapley_core.analysis.study import fit_to_survey
 from shapley_core.analysis.study.fit_to_survey import Fitting
@@ -29,6 +30,8 @@ class Saved(Record):
     study: Study
     columns: dict[str, Outline]
     """The file's own columns that the study depends on."""
+    version: int = VERSION
+    """The format that it was read from."""
 
     @classmethod
     def of(cls, survey: Survey, study: Study | Spec) -> "Saved":
@@ -63,11 +66,11 @@ class Saved(Record):
     def read(cls, source: str | os.PathLike[str] | bytes) -> "Saved":
         content = _content(source if isinstance(source, bytes) else _file_bytes(Path(source)))
         try:
-            content = migrated(content)
+            version, content = content["version"], migrated(content)
             analyses = [content["preparation"] | one for one in content["analyses"]]
             study = {"analyses": analyses, "active": content["active"]}
             return cls.model_validate_json(
-                json.dumps({"study": study, "columns": content["columns"]})
+                json.dumps({"study": study, "columns": content["columns"], "version": version})
             )
         except ValidationError as error:
             place = [str(part) for part in error.errors()[0]["loc"] if part != "study"]
@@ -86,16 +89,22 @@ class Saved(Record):
 
     def applied(self, survey: Survey, matches: Matches | None = None) -> Spec:
         """The analysis that was on the screen, for this survey."""
-        return fit_to_survey.applied(self.spec, self.columns, survey, matches)
+        return self._applied(self.spec, survey, matches)
 
     def applied_study(self, survey: Survey, matches: Matches | None = None) -> Study:
         """Every analysis, for this survey."""
-        return self.study.with_(
-            analyses=[
-                fit_to_survey.applied(spec, self.columns, survey, matches)
-                for spec in self.study.analyses
-            ]
-        )
+        specs = [self._applied(spec, survey, matches) for spec in self.study.analyses]
+        return self.study.with_(analyses=specs)
+
+    def _applied(self, spec: Spec, survey: Survey, matches: Matches | None) -> Spec:
+        fitted = fit_to_survey.applied(spec, self.columns, survey, matches)
+        if self.version > 1:
+            return fitted
+        changed = {
+            match.name for match in self.fitting(survey).changes if match.status == "renamed"
+        }
+        same = {name: old for name, old in self.columns.items() if name not in changed}
+        return as_in_version_1(survey, fitted, same)
 
 
 def _content(data: bytes) -> dict[str, Any]:

@@ -53,6 +53,11 @@ def add_wave(
     `survey`, its name in `later`, or None to leave it unmatched. Answers that cannot safely be
     put on one scale stay in separate columns. The result's notes say what changed.
     A wave that is already there is refused, and a cumulative file adds only its new rows.
+
+    >>> import shapley_core as sc
+    >>> first = sc.read_survey("assets/samples/coffee_wave1.sav")
+    >>> sc.add_wave(first, "assets/samples/coffee_wave2.sav").n_rows
+    3000
     """
     later = read_survey(later)
     if (survey.person is None) != (later.person is None):

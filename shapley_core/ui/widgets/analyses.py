@@ -13,8 +13,10 @@ def switcher() -> None:
     names, several = study.names, len(study.analyses) > 1
     if not several and not study.spec.drivers:
         return
+    # It has a place even when it is empty, or the popover after it would move, and so close.
+    place = st.container(width="content")
     if several:
-        st.selectbox(
+        place.selectbox(
             "Analysis",
             range(len(names)),
             format_func=names.__getitem__,

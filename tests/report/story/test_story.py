@@ -278,7 +278,8 @@ def test_several_analyses_make_one_deck_and_one_saved_file(tmp_path):
     charts = deck_checks.chart_values((tmp_path / "deck.pptx").read_bytes())
     drawn = [sorted(filter(None, chart.series[0][1])) for chart in charts]
     for result in (everyone, north):
-        assert drawn.count(pytest.approx(sorted(result.table["share"]))) == 1
+        # Once as the ranking and once as the waterfall, although two analyses have them.
+        assert drawn.count(pytest.approx(sorted(result.table["share"]))) == 2
     specs = sc.load_study(tmp_path / "saved.json", table)
     assert [(s.name, bool(s.segments), bool(s.filters)) for s in specs] == [
         ("Everyone", False, False), ("Teams", True, False), (None, False, True),

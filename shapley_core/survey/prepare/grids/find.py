@@ -32,6 +32,10 @@ def find_grid(survey: Survey, brands: Sequence[str] | None = None) -> Stack | No
     """The survey's brand grid, ready for `Preparation.stack`; None if it has none.
 
     Give `brands` to have the grid about those names, whatever else recurs in the questionnaire.
+
+    >>> import shapley_core as sc
+    >>> len(sc.find_grid(sc.read_survey("assets/samples/coffee_wave1.sav")).brands)
+    6
     """
     if survey.person is not None:
         return None
