@@ -205,7 +205,11 @@ class Column:
             if self.kind != "id" and (same := np.flatnonzero(given == number).tolist()):
                 return list(same)
             if (place := known.get(name, known.get(spelling(name)))) is not None:
-                return [place]
+                spelt = spelling(labels[place]) if self.kind == "scale" else None
+                return [
+                    place,
+                    *(i for i, one in enumerate(labels) if spelt and spelling(one) == spelt),
+                ]
             numbered_so = [i for i, value in enumerate(values) if numbered(value)[0] == number]
             return numbered_so if len(numbered_so) == 1 else []
 

@@ -267,6 +267,7 @@ def _best_topic(
             fits = (_fitted(reading, topic, rest, lexicon) for reading in found)
             if fitting := [reading for reading in fits if reading]:
                 points[answer] = max(fitting, key=lambda reading: reading.topic == topic)
+        points = _none_below_low(points)
         if len(points) > len(best[1]) and _is_scale(points.values(), topic, rest):
             best = topic or rest or None, points
     return best
@@ -286,7 +287,7 @@ def _fitted(reading: Reading, topic: str | None, rest: str, lexicon: Lexicon) ->
 
 
 def _is_scale(points: Collection[Reading], topic: str | None, rest: str) -> bool:
-    """Unlisted words must recur, and no two intensifiers may claim one degree."""
+    """Unlisted words must recur, and no two ways of wording may claim one degree."""
     if rest:
         worded = {point.degree for point in points if point.rest}
         twice = worded & {point.degree for point in points if not point.rest and point.degree}
@@ -296,8 +297,16 @@ def _is_scale(points: Collection[Reading], topic: str | None, rest: str) -> bool
             or not (topic or any(point.form for point in points))
         ):
             return False
-    forms = {(point.degree, point.form) for point in points if point.degree}
-    return len(forms) == len({degree for degree, _ in forms})
+    forms = {(point.degree, point.form, point.negated) for point in points if point.degree}
+    return len(forms) == len({form[0] for form in forms})
+
+
+def _none_below_low(points: dict[str, Reading]) -> dict[str, Reading]:
+    """Beside "Low impact", "No impact" is the very end."""
+    if not any(point.topic == "level" and point.degree == -PLAIN for point in points.values()):
+        return points
+    none = Reading(-TOTAL, negated=True)
+    return {a: none if p.degree == -PLAIN and not p.topic else p for a, p in points.items()}
 
 
 def _slightly_below_middle(points: dict[str, Reading]) -> dict[str, Reading]:

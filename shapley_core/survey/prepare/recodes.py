@@ -82,11 +82,12 @@ def _ordered(column: Column, recode: Recode) -> Scoring:
     """An answer that this column lacks keeps its place, so one order serves a whole battery."""
     order, scores = recode.order, np.full(len(column.cells.values) + 1, np.nan)
     for point, found in enumerate(column.find(order), start=1):
-        if not np.isnan(scores[found]).all():
+        is_taken = not np.isnan(scores[found]).all()
+        if is_taken and not found[list(column.scoring.wordings)].any():  # a slip may be named too
             raise ChoiceError(
                 f"The order for “{column.name}” names “{written(order[point - 1])}” twice."
             )
-        scores[found] = point
+        scores[found & np.isnan(scores)] = point
     unplaced = np.isnan(scores[:-1])
     if (forgotten := unplaced & ~column.scoring.missing & (column.cells.counts > 0)).any():
         return _awaiting_place(column, order, scores[:-1], forgotten)

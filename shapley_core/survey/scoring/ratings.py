@@ -53,9 +53,12 @@ def misfits(tally: Tally) -> Floats:
     surprise, edges, near, slips = _layout(tuple(alike))
     total = counts.sum()
     slips = slips @ counts
+    # Beside 0 and 1, a rare -1 is as likely a refusal as a third point.
+    is_rare = 0 < tally.get(-1, 0) < t.DIP * min(tally.get(0, 0), tally.get(1, 0))
     return np.asarray(
         surprise
         + edges @ cliff(counts)
+        + t.TOUCHING * is_rare * (LOW == -1)
         + _tail_below_zero(tally) * (LOW >= 0) * (HIGH > 1)
         + t.COMMON_CODE * np.maximum(near @ counts / total - t.USUAL_CODE_SHARE, 0)
         + t.SLIP * np.maximum(slips > 0, slips / max(1, total / t.ANSWERS_PER_SLIP))

@@ -40,11 +40,11 @@ class Wording:
 
     def lacks_midpoint(self) -> bool:
         """Whether the known answers are two sides of equal length, with nothing between them."""
-        sides = np.sign(list(self.scale.degrees))
-        two_sided = self.scale.is_mirrored and (
-            self.scale.two_poles or self.scale.topic == "agreement"
+        scale, sides = self.scale, np.sign(list(self.scale.degrees))
+        mirror = scale.two_poles or scale.topic == "agreement" or not sum(scale.degrees)
+        return bool(
+            self.is_scale and scale.is_mirrored and mirror and sides.all() and not sides.sum()
         )
-        return bool(self.is_scale and two_sided and sides.all() and not sides.sum())
 
     def is_complete(self) -> bool:
         """Whether the known answers are a whole scale, with a strong answer at each end."""

@@ -56,6 +56,7 @@ def assert_planted(survey, truth, asks, spec=SPEC):
         ("Very unsure|Unsure|Neutral|Sure|Very sure", "Don't know", 0),
         ("Very untrue|Untrue|Neutral|True|Very true", None, 0),
         ("Not at all|Somewhat|Very", None, 0),
+        ("No impact|Low impact|Moderate impact|High impact", None, 0),
         ("Never|Rarely|Always", None, 0),
         ("(1) Tiny|(2) Smallish|(3) Middling|(4) Hefty|(5) Vast", None, 0),
         ("1. Poor|2. Fair|5. Good|6. Very good|12. Excellent", None, 0),

@@ -35,7 +35,8 @@ def order_questions(hearing: Hearing) -> Iterator[Question]:
     """Items that share most of their answers, and any hand-set order, are heard together."""
     families: list[tuple[set[Key], object, dict[Column, Scoring]]] = []
     for column in hearing.columns:
-        if proposal := next((r for r in column.scoring.rivals if r.ranks is not None), None):
+        proposal = next((r for r in column.scoring.rivals if r.ranks is not None), None)
+        if proposal and np.count_nonzero(~proposal.missing) > 1:
             own = {key for key, out in zip(_keys(column), proposal.missing, strict=True) if not out}
             sort = column.kind, proposal.order
             like = (found for keys, its, found in families if its == sort and _alike(keys, own))
@@ -76,6 +77,10 @@ class _Family:
         self.counts = np.bincount(np.concatenate(self.items) + 1, minlength=len(found) + 1)[1:]
         self.witnesses = hearing.witnesses(self.first, self.columns)
         self.order = order_of(self.items, len(found), hearing.scores(self.witnesses))
+        is_listed = self.order.is_clear and not np.isnan(self.known).any()
+        self.strength, own = self.order.strength_of(self.known) if is_listed else (1, 1)
+        self.is_contradicted = self.strength < t.CONTRADICTED and own < t.OWN_STRENGTH
+        self.sure_way = self.proposal.sure_way and not self.is_contradicted
 
     def _places(self, column: Column) -> Rows:
         return np.array([self.index.get(key, -1) for key in _keys(column)])
@@ -84,12 +89,10 @@ class _Family:
         margin, order = self.proposal.surprise - self.first.scoring.surprise, self.order
         if margin < t.CLOSE:
             return True
-        is_listed = order.is_clear and not np.isnan(self.known).any()
-        strength, own = order.strength_of(self.known) if is_listed else (1, 1)
         if self.first.scoring.scores is not None:  # by its codes, which the data may contradict
-            return strength < t.CONTRADICTED and own < t.OWN_STRENGTH
+            return self.is_contradicted
         margin -= (0, t.SAME_ANSWERS, t.MANY_SAME_ANSWERS)[min(len(self.columns), 3) - 1]
-        alone = len(self.known) >= t.FEWEST_ALONE and strength > t.BORNE_OUT
+        alone = len(self.known) >= t.FEWEST_ALONE and self.strength > t.BORNE_OUT
         if order.is_clear and (len(self.columns) > 1 or alone):
             return margin < t.ORDER_FOUND
         return margin < t.CLOSE and self.first.cells.counts.sum() < t.ENOUGH_FOR_ORDER
@@ -113,9 +116,10 @@ class _Family:
     def _ranked(self) -> list[int]:
         """Unless the wording says, higher is what goes with a higher outcome; else it is later in
         the file; else it is what goes with the columns nearby, or what most people chose."""
-        sure, is_listed = self.proposal.sure_way, not np.isnan(self.known).all()
-        is_doubted = self.first.scoring.scores is not None and not sure
-        places = _placed(self.known + (np.nan if is_doubted else 0), self.order.scores, self.counts)
+        sure, is_listed = self.sure_way, not np.isnan(self.known).all()
+        places = _placed(
+            self.known + (np.nan if self.is_contradicted else 0), self.order.scores, self.counts
+        )
         judges = [column for column in self.witnesses if column is self.hearing.outcome]
         theirs = self.hearing.scores(judges or self.witnesses * (not is_listed))
         way = sum(links(np.append(places, np.nan)[item], theirs).sum() for item in self.items)
@@ -140,7 +144,7 @@ class _Family:
         """Each way to settle it, with its surprise."""
         first, proposal, odd = self.first, self.proposal, self._no_point(ranked)
         yield proposal.surprise, self._ordering(ranked)
-        if not proposal.sure_way:
+        if not self.sure_way:
             yield np.inf, self._ordering(ranked[::-1])
             if odd is not None and (first.cells.labels or not proposal.reason):
                 yield -np.inf, self._ordering(ranked, odd)
@@ -152,7 +156,7 @@ class _Family:
             column: rival
             for column in self.columns
             for rival in reversed(column.scoring.rivals)
-            if rival.ranks is None and (rival.missing & ~column.scoring.missing).any()
+            if rival.ranks is None and (rival.needs_consent or proposal.order)
         }
         if rival := without.get(first):
             dropped = differing(first, rival.missing)

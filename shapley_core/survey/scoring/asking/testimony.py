@@ -91,7 +91,7 @@ def order_of(items: Sequence[Rows], size: int, witnesses: Floats) -> Order:
         np.abs(links(own, np.vstack([np.delete(scored, i, axis=0), witnesses]))).max(initial=0)
         for i, own in enumerate(scored)
     )
-    first, second = strengths[-1] - noise, strengths[-2] - noise
+    first, second = max(strengths[-1] - noise, 1e-12), strengths[-2] - noise
     above_noise = strengths[-1] > t.ABOVE_NOISE * (1 + np.sqrt(size / sources)) ** 2 * noise
     alone = second < t.SECOND_ORDER * first or link > t.STRONG_LINK
 
