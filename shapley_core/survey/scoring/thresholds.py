@@ -63,8 +63,8 @@ BORNE_OUT, CONTRADICTED, OWN_STRENGTH = 0.85, 0.6, 0.1
 """The codes' order has this much of the best order's strength; or under this, and none its own."""
 SHARED_ANSWERS, DIP = 0.6, 0.45
 """Items on one scale share this many answers. One this rare beside both neighbours is no point."""
-FEWEST_ALONE, RARE_ANSWER = 4, 0.02
-"""Answers needed for the data to show one column's order; the least weight of a rare one."""
+FEWEST_ALONE, MOST_ALONE, RARE_ANSWER = 4, 7, 0.02
+"""Answers among which the data can show one column's order; the least weight of a rare one."""
 ORDER_FOUND, ENOUGH_FOR_ORDER = 5.5, 100
 AGAINST, MOST = -0.15, 0.75
 """A rating runs against the others from this correlation, with this share of them."""

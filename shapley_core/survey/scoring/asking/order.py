@@ -92,7 +92,7 @@ class _Family:
         if self.first.scoring.scores is not None:  # by its codes, which the data may contradict
             return self.is_contradicted
         margin -= (0, t.SAME_ANSWERS, t.MANY_SAME_ANSWERS)[min(len(self.columns), 3) - 1]
-        alone = len(self.known) >= t.FEWEST_ALONE and self.strength > t.BORNE_OUT
+        alone = t.FEWEST_ALONE <= len(self.known) <= t.MOST_ALONE and self.strength > t.BORNE_OUT
         if order.is_clear and (len(self.columns) > 1 or alone):
             return margin < t.ORDER_FOUND
         return margin < t.CLOSE and self.first.cells.counts.sum() < t.ENOUGH_FOR_ORDER
