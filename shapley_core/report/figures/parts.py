@@ -14,7 +14,7 @@ Json = dict[str, Any]
 NARROWEST = 640
 FONT, SMALL = Font(13, 1.14), Font(12, 1.14)
 """As wide as DejaVu Sans, which stands in where there is no Arial."""
-_CAPTION_ROOM = 410
+_CAPTION_ROOM = 410.0
 _PLOTLY_LINE = 1.3
 BARE = {"showgrid": False, "zeroline": False, "fixedrange": True}
 

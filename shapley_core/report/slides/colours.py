@@ -20,6 +20,8 @@ ACCENTS = tuple(f"accent{number}" for number in range(1, 7))
 NEUTRALS = ("tx1", "bg1", "tx2", "bg2")
 DISTINCT = 0.12
 """The least `difference` between two series' colours."""
+_UNLIKE = 0.19
+"""The least between the main colour and one that carries a meaning: negative, or the focus."""
 _SERIES = 8
 
 
@@ -73,23 +75,21 @@ def choose_colours(scheme: Mapping[str, str], paper: str) -> Colours:
     accents = [colour for colour in map(Colour, ACCENTS) if strength(colour) >= 1.5] or [ink]
     main, red = accents[0], Colour(ours.tones["negative"])
     by_redness = sorted(accents, key=lambda colour: apart(colour, [red]))
-    negative = choose([*by_redness, red, ink], [main], 1.6 * DISTINCT)
+    negative = choose([*by_redness, red, ink], [main], _UNLIKE)
     total = main._replace(brightness=inkward)
     spare = [Colour(name) for name in (ours.tones["focus"], *ours.series, "#C2569B", "#8C6D31")]
-    focus = choose([*accents, *spare], [main, negative, total], 1.3 * DISTINCT)
+    unlike = [colour for colour in (*accents, *spare) if apart(colour, [main]) >= _UNLIKE]
+    focus = choose(unlike, [negative, total], 1.3 * DISTINCT)
     # The negative colour comes late among series, where it would carry no such meaning.
     plain = sorted((c for c in accents if c != focus), key=lambda colour: colour == negative)
     shades = [c._replace(brightness=shade) for shade in (inkward, -inkward) for c in plain]
     series = [main]
     while len(series) < _SERIES:
-        # Among the first few series, a mere shade of an accent must stand further off.
-        far = [c for c in shades if len(series) > 3 or apart(c, series) >= 1.6 * DISTINCT]
+        # The first few take no more than one shade of the main colour's own hue.
+        few = len(series) < 4 and any(colour.brightness for colour in series)
+        others = [c for c in shades if not few or apart(Colour(c.name), [main]) >= _UNLIKE]
         series.append(
-            choose(
-                [*plain, *far, *([ink] if len(series) > 3 else []), *spare],
-                [focus, *series],
-                DISTINCT,
-            )
+            choose([*plain, *others, *[ink] * (not few), *spare], [focus, *series], DISTINCT)
         )
 
     def readable(colour: Colour) -> Colour:
