@@ -26,8 +26,8 @@ _LEAST_ANSWERED = 0.4
 """The part of the outcome's respondents who must have answered a driver."""
 _TWIN = 0.88
 _LEAST_LINK = 0.12
-_FIT, _LEAST_FIT = 0.05, {ALONE: 0.2, WORDED: 0.15}
-"""The adjusted R² that an outcome needs, and that one with a weak claim does."""
+_FIT, _WORDED_FIT = 0.05, 0.15
+"""The adjusted R² that an outcome needs, and that one with only a likely word does."""
 _MOST_INDEX_ITEMS = 6
 _SMALL_SET = 12
 _HEADING_WORDS = 5
@@ -104,7 +104,9 @@ class _Questionnaire:
             yield _Outcome(f"{stem} index", INDEX, tuple(members))
         few = max(len(members) // 3, 1 if stem else 2)
         for column, claim in zip(columns, claims, strict=True):
-            if len(members) > 1 and (claim == ALONE or claims.count(claim) > few):
+            # An overall rating may be asked once for each product, before that product's battery.
+            is_shared = bool(stem) or claim <= WORDED
+            if len(members) > 1 and (claim == ALONE or (claims.count(claim) > few and is_shared)):
                 continue
             # Among many attributes, "Has a loyalty scheme" is only one more.
             is_heading = len(column.short_label.split()) <= _HEADING_WORDS and not stem
@@ -140,9 +142,8 @@ class _Questionnaire:
             if len(y) >= _LEAST_PEOPLE and len(drivers) >= _LEAST_DRIVERS:
                 fit = _adjusted_r2(self.scores.loc[y.index, drivers], y)
                 is_new = not self._repeats(outcome, [one[0] for one in found])
-                is_linked = fit >= (
-                    _FIT if self.spec.stack else _LEAST_FIT.get(outcome.claim, _FIT)
-                )
+                is_weak_claim = outcome.claim == WORDED and not self.spec.stack
+                is_linked = fit >= (_WORDED_FIT if is_weak_claim else _FIT)
                 if is_new and is_linked and self._stands_out(outcome, drivers):
                     found.append((outcome, drivers, fit))
         found = [one for one in found if not self._is_attribute_too(one[0])] or found
