@@ -48,7 +48,15 @@ def own_text(term: Term, mean: float) -> str:
     if term.column.kind == "binary":
         return f"{100 * (mean - low) / (high - low or 1.0):.0f}%"
     text = number(mean, ",.1f" if high - low <= 20 else ",.0f")
-    return f"{text} of {high:g}" if term.column.scale and low >= 0 else text
+    return f"{text} {scale_words(term.column.scale)}".strip()
+
+
+def scale_words(scale: tuple[float, float] | None) -> str:
+    """What follows a mean: "of 5", or "on 2 to 6", where "4 of 6" would flatter the midpoint."""
+    if scale is None:
+        return ""
+    low, high = scale
+    return f"of {high:g}" if low in (0, 1) else f"on {number(low, 'g')} to {number(high, 'g')}"
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 
+from shapley_core.analysis.actions.scores import scale_words
 from shapley_core.analysis.level import Level
 from shapley_core.analysis.result import Result
 from shapley_core.report.story import ranking, wording
@@ -66,7 +67,7 @@ class ImportanceChapter:
         result, leaders = self.result, self._top
         value = level.metric.text(level.value)
         if level.metric.kind == "mean" and level.metric.scale:
-            value += f" out of {level.metric.scale[1]:g}"
+            value += f" {scale_words(level.metric.scale)}"
         if level.metric.kind == "nps":
             opening = f"NPS is {value}" + (f" for {level.group}" if level.group else "")
         elif level.group:

@@ -138,7 +138,7 @@ class Leaders:
                 if len(unnamed) <= 2
                 else f"{len(unnamed)} more {self.shares.noun}s"
             )
-            return f"{others} could also be first: the gaps are within chance."
+            return f"{others} could also be first, within the margin of error."
         return ""
 
     @property

@@ -145,6 +145,12 @@ def held_constant(result: Result) -> str | None:
     return f"Held constant: {listed(controls, 4)}." if controls else None
 
 
+def fit(result: Result) -> str:
+    """Without the name of a logit model's measure, which is for the method slide."""
+    name = "R²" if fit_name(result) == "R²" else "pseudo-R²"
+    own = f", of which the drivers {result.r2 - result.r2_controls:.2f}"
+    return f"{name} = {result.r2:.2f}{own * (result.r2_controls >= 0.005)}"
+
+
 def footnote(result: Result, *notes: str | None) -> str:
-    fit = f"Fit: {'' if fit_name(result) == 'R²' else 'pseudo-'}R² = {result.r2:.2f}."
-    return sentences(base_note(result), fit, held_constant(result), *notes)
+    return sentences(base_note(result), f"Fit: {fit(result)}.", held_constant(result), *notes)

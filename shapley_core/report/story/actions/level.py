@@ -1,6 +1,7 @@
 """How are we doing? The outcome's level in words, and whose it is."""
 
 from shapley_core.analysis.actions.scope import LOW_BASE
+from shapley_core.analysis.actions.scores import scale_words
 from shapley_core.analysis.result import Result
 from shapley_core.common.words import counted
 from shapley_core.report.exhibit import Cell, Table
@@ -25,12 +26,11 @@ def span(result: Result, low: float, high: float) -> str:
 def sentence(result: Result) -> str:
     level, metric, scope = result.level, result.metric, result.scope
     outcome, value = wording.quote(wording.outcome(result)), metric.text(level.value)
-    out_of = f" of {metric.scale[1]:g}" if metric.scale and metric.scale[0] >= 0 else ""
     said = {
         "nps": f"NPS is {value}",
         "percent": f"{outcome} stands at {value}",
         "top_box": f"{value} give {metric.top:g} or more for {outcome}",
-        "mean": f"{outcome} averages {value}{out_of}",
+        "mean": f"{outcome} averages {value} {scale_words(metric.scale)}".strip(),
     }[metric.kind]
     who = f"{scope.label}: " if scope.label else ""
     when = f" in {scope.wave}" if scope.wave else ""
