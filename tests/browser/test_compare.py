@@ -21,8 +21,9 @@ def test_a_client_against_its_rivals_and_why_it_moved(page):
     outcome, *drivers = stack.questions
     model = {"outcome": outcome, "drivers": drivers, "weight": "weight", "controls": ["Brand"]}
     upload(page, "Survey file", TRACKER)
-    load_analysis(page, Spec(stack=stack, segments={"by": "date"}, resamples=200, **model))
+    load_analysis(page, Spec(stack=stack, resamples=200, **model))
     go_to(page, "Compare")
+    click(page, "Compare by Interview date")
     expect(exhibit(page, "segments_level")).to_contain_text("without Dash Mart")
 
     pick(page, "Focus on", "Greenway")

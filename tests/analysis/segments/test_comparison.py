@@ -6,6 +6,7 @@ from statsmodels.stats.multitest import multipletests
 import shapley_core as sc
 from benchmarks import synthetic, validation
 from benchmarks.synthetic import names
+from shapley_core.analysis.segments.likely import likely_columns
 from shapley_core.analysis.uncertainty import false_discovery
 from tests import brute_force
 from tests.analysis.segments.surveys import compare, survey
@@ -232,3 +233,12 @@ def test_a_group_that_never_answered_the_outcome_is_named():
     assert compare(table).notes == ["West is left out: too few there answered “y”."]
     with pytest.raises(sc.ShapleyError, match="Too few in “West” answered “y”"):
         compare(table[150:])
+
+
+def test_the_likely_columns_are_time_and_then_plain_categories():
+    table = survey(North=150, South=150).assign(
+        band=lambda rows: np.where(rows["y"] > 6, "Fan", "Critic"),
+        rare=["Shop"] * 290 + ["Depot"] * 10,
+        when=pd.date_range("2025-10-01", periods=300, freq="D"),
+    )
+    assert likely_columns(compare(table).overall.base) == ["when", "team"]

@@ -8,6 +8,7 @@ import numpy as np
 
 from shapley_core.analysis.level import Level
 from shapley_core.analysis.segments.standings import THE_REST, Standings
+from shapley_core.analysis.uncertainty import LEVEL
 from shapley_core.common.words import counted, listed
 from shapley_core.report.exhibit import Bar, Bars, Exhibit, Series, SeriesChart, Tone
 from shapley_core.report.story.numbers import descending
@@ -47,7 +48,10 @@ class LevelStory:
 
     @property
     def drifts(self) -> bool:
-        return bool(self.words.drifts(self.standings.level, self.standings.low_base)[0])
+        """A headline looks at each step as well, so a drift must be twice as clear."""
+        tests = self.standings.level
+        clear = tests.slope_p_value[0] < LEVEL / 2
+        return bool(clear and self.words.drifts(tests, self.standings.low_base)[0])
 
     @property
     def found(self) -> bool:
@@ -201,7 +205,11 @@ class LevelStory:
                 arrow(tests.significant[0, g], tests.difference[0, g]),
                 "focus" if g == found.focus else "muted" if self.standings.low_base[g] else "main",
             )
-            for g in (sorted(groups) if self._keeps_order else descending(tests.value[0]))
+            for g in (
+                sorted(groups)
+                if len(groups) == 1 or self._keeps_order
+                else descending(tests.value[0])
+            )
             if g in groups
         ]
         part = words.part((groups, words.names, "group"))

@@ -111,8 +111,11 @@ class WhyStory:
 
     @property
     def found(self) -> bool:
-        """Known without the regression."""
-        return self.is_real and not self._is_low
+        """Known without the regression. A drift with no clear step in it must be very clear to
+        earn a slide, or noise would have two chances at one."""
+        only_drifts = not (self._asked or self.levels.differing) and self.words.comparison.waves
+        faint = only_drifts and self.levels.standings.level.slope_p_value[0] >= LEVEL / 5
+        return self.is_real and not (self._is_low or faint)
 
     @cached_property
     def _steps(self) -> list[_Step]:

@@ -1,12 +1,14 @@
 """What to compare: the column, its groups, the pair to explain and any other outcomes."""
 
 from functools import partial
+from textwrap import shorten
 from typing import Any
 
 import streamlit as st
 
 from shapley_core.analysis.result import Result
 from shapley_core.analysis.segments.comparison import Comparison
+from shapley_core.analysis.segments.likely import likely_columns
 from shapley_core.analysis.segments.outcomes import two_ends
 from shapley_core.analysis.segments.standings import THE_REST
 from shapley_core.analysis.spec import Segments
@@ -17,9 +19,11 @@ from shapley_core.ui.session import state
 from shapley_core.ui.widgets import groups
 from shapley_core.ui.widgets.picker import GROUPS, Choice, Zone, picker
 from shapley_core.ui.widgets.spec_inputs import bound, folded
+from shapley_core.ui.widgets.text import plain
 
 _BY = Zone("by", "Compare by", "Drag in a segment, a brand, a wave or a date")
 _ALSO = Zone("also", "Other outcomes", "Drag in outcomes to set beside the main one", many=True)
+_BUTTON_LETTERS = 40
 _PAIR_WIDTH = 220
 _THE_REST = ""
 
@@ -40,6 +44,17 @@ def column() -> None:
 
     chosen = Choice({"by": (segments.by,) if segments else ()})
     picker(state.prepared(), [_BY], chosen, key="segments", on_change=change, wanted=GROUPS)
+
+
+def likely(result: Result) -> None:
+    """One click to the first comparison."""
+    with st.container(horizontal=True):
+        for at, name in enumerate(
+            state.memo("likely", result.fit, lambda: likely_columns(result.base))
+        ):
+            label = plain(shorten(result.label(name), _BUTTON_LETTERS, placeholder="…"))
+            choose = partial(state.update, segments=Segments(by=name))
+            st.button(f"Compare by {label}", key=f"compare-by-{at}", on_click=choose)
 
 
 def grouping() -> None:

@@ -49,6 +49,8 @@ def levels(told: Chapters) -> None:
             "and why they differ. To compare with a later wave that is in another file, add that "
             "file on the Data screen."
         )
+    if not told.groups:
+        choices.likely(told.result)
 
 
 def details(told: Chapters) -> None:
