@@ -33,8 +33,8 @@ def show(exhibit: Exhibit, key: str = "") -> None:
             st.html(table_html(exhibit))
         else:
             light_figure = _chart(exhibit, name)
-        with st.container(horizontal=True, vertical_alignment="top", wrap=False):
-            st.caption(plain(exhibit.footnote), width="stretch")
+        st.caption(plain(exhibit.footnote))
+        with st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="top"):
             _deck_toggle(exhibit, name)
             if light_figure is not None:
                 _image_buttons(exhibit, light_figure, name)
