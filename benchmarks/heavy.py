@@ -46,7 +46,8 @@ def yes_no():
 
 def cliff():
     """The whole base is exact up to 30 drivers, and sampled from 31."""
-    exact, sampled = (study(drivers, 6000) for drivers in (30, 31))
+    sampled = study(31, 6000)
+    exact = sampled | {"drivers": names(30)}
     seconds = compared(exact), compared(sampled)
     against("12 segments of 500, 30 drivers", seconds[0], "31 drivers", seconds[1], 2)
     own = [

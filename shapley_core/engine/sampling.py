@@ -59,15 +59,15 @@ def _walk(
     """
     size, players = matrices.shape[1], orders.shape[1]
     inverse, variance, link, gain = vectors[0], vectors[1], vectors[2], vectors[3]
-    for row in range(len(orders)):
-        order, count = orders[row], 0
-        for place in range(players):
-            at[place] = count
-            for column in range(starts[order[place]], starts[order[place] + 1]):
-                columns[count] = column
-                count += 1
-        columns[count] = at[players] = count
-        for which in range(len(matrices)):
+    for which in range(len(matrices)):
+        for row in range(len(orders)):
+            order, count = orders[row], 0
+            for place in range(players):
+                at[place] = count
+                for column in range(starts[order[place]], starts[order[place] + 1]):
+                    columns[count] = column
+                    count += 1
+            columns[count] = at[players] = count
             gather(matrices[which], columns, size, matrix)
             factor(matrix, size, count, inverse)
             for i in range(u(size)):
@@ -80,10 +80,9 @@ def _walk(
                     own, by = matrix[pivot * size :], inverse[pivot]
                     toward = own[size - 1] * by
                     for i in range(u(pivot), u(count)):
-                        variance[i] += own[i] * own[i] * by
-                        link[i] += own[i] * toward
-                for i in range(u(start), u(count)):
-                    gain[i] = link[i] * link[i] * reciprocal(variance[i])
+                        left, linked = variance[i] + own[i] * own[i] * by, link[i] + own[i] * toward
+                        variance[i], link[i] = left, linked
+                        gain[i] = linked * linked * reciprocal(left)
                 for place in range(entered, players if len(blocks) else 0):
                     width = at[place + 1] - at[place]
                     if width > 1:
@@ -94,7 +93,7 @@ def _walk(
                             kept = entries[which, row, offsets[order[place]] :]
                             copy_block(block, width + 1, 0, width, kept)
                 for later in range(u(entered), u(players)):
-                    sums[u(order[later])] += gain[u(at[later])]
+                    sums[u(order[later])] += gain[u(at[later]) if len(blocks) else later]
                 for place in range(entered, players if len(slopes) else 0):
                     slope = link[at[place]] * reciprocal(variance[at[place]])
                     slopes[which, entered, order[place]] += slope
