@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from shapley_core.analysis.diagnostics.findings import WEAK
 from shapley_core.ui.screens.data import files
 from shapley_core.ui.screens.drivers import options, results, roles, summary, themes
 from shapley_core.ui.session import analysis, state
@@ -37,7 +38,8 @@ with right, st.container(gap="xsmall"):
             with method:
                 options.routed(shares)
             with analysis.working("Checking the analysis"):
-                summary.findings(shares.checks)
+                # The chart's own caution says that a model is weak.
+                summary.findings([one for one in shares.checks if one.kind is not WEAK])
             result = results.chart(shares)
             themes.offer(shares)
             results.waterfall(result)

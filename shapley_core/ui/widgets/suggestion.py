@@ -83,8 +83,7 @@ def _button(suggested: Spec, label: str, kind: Literal["primary", "secondary"]) 
 
 def _outcome(suggested: Spec, survey: Survey, longest: int) -> str:
     name = suggested.outcome or ""
-    heading = survey.headings.get(name)
-    wording = heading.short_label if heading else name
+    wording = suggested.labels.get(name) or survey.prepare(suggested)[name].short_label
     return wording if len(wording) <= longest else f"{wording[: longest - 1].rstrip()}…"
 
 

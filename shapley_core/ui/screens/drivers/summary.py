@@ -5,6 +5,7 @@ from html import escape
 
 import streamlit as st
 
+from shapley_core.analysis.actions.scores import scale_words
 from shapley_core.analysis.diagnostics.findings import TWIN, Finding
 from shapley_core.analysis.result import Result
 from shapley_core.analysis.spec import Spec
@@ -31,20 +32,19 @@ def level(result: Result) -> None:
     detail = [about, f"95% interval {text(found.low)} to {text(found.high)}", f"n = {found.n:,}"]
     st.html(
         f'<div class="level"><p class="value"><small>{kind}</small> {text(found.value)} '
-        f"<small>{f'of {scale[1]:g}' if scale else ''}</small></p>"
+        f"<small>{scale_words(scale)}</small></p>"
         f'<div><p class="outcome" dir="auto">{escape(wording.outcome(result))}</p>'
         f'<p class="detail">{escape(" · ".join(filter(None, detail)))}</p></div></div>'
     )
 
 
 def model(result: Result) -> None:
-    base, name = result.base, wording.fit_name(result)
+    base = result.base
     rows = f"{base.n:,} of the file’s {base.source.rows_in_file:,} rows"
     if base.spec.stack:
         rows = f"{base.n:,} stacked rows from {base.people:,} people"
     st.markdown(
-        f":small[Shares from {rows} · **{name} = {result.r2:.2f}** · "
-        f"{result.fit.kind.title} model]",
+        f":small[Shares from {rows} · **{wording.fit(result)}** · {result.fit.kind.title} model]",
         help="R² is the part of the outcome’s variation that the drivers explain. Rows are left "
         "out for blank answers or by a filter: see “Who is in the base” below.",
         width="content",
