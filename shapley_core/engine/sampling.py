@@ -119,9 +119,10 @@ def _walked(
     offsets = np.cumsum([0, *(sides.get(player, 0) ** 2 for player in range(players))])
     sums, steps = np.zeros((count * (1 + slopes), players, players)), np.empty(orders.shape)
     kept, scratch = np.empty((count, len(orders), offsets[-1] * entries)), np.zeros((2, size**2))
+    columns, at = np.empty((2, size), dtype=np.int64)
     _walk(
         matrices, orders, game.starts, offsets, sums[:count], sums[count:], steps, kept,
-        *np.empty((2, size), dtype=np.int64), scratch[0], np.empty(offsets[-1]), scratch[1],
+        columns, at, scratch[0], np.empty(offsets[-1]), scratch[1],
         np.empty((4, size)),
     )  # fmt: skip
     seen = np.bincount((orders + players * np.arange(players)).ravel(), minlength=players**2)
