@@ -94,6 +94,17 @@ class Survey:
             raise ChoiceError(f"“{name}” could mean {quoted(found)}. Use one of those names.")
         return found[0]
 
+    def as_outcome(self, name: str) -> str:
+        """The column to explain when this one is named. Any other name comes back as it is.
+
+        In a stacked grid, a single choice of brand ("Q6") stands for the yes/no question that was
+        made from it ("Most recent order"). As a filter or a segment it is still the choice itself.
+        """
+        if self.stack is None or name not in self:
+            return name
+        made = [q for q in self.stack.choices if self.resolve(name) in self.stack.questions[q]]
+        return made[0] if len(made) == 1 else name
+
     def label(self, name: str) -> str:
         """A column's whole wording, without scoring it."""
         return self.headings[self.resolve(name)].label

@@ -43,6 +43,7 @@ _DECIMAL_COMMA = re.compile(r"-?(?:0,\d+|\d+,\d{1,2})")
 _QUOTED = re.compile(r'(?<![^,;\t|\r\n])"(?:[^"]|"")*+(?:"|\Z)')
 _DELIMITERS = (",", ";", "\t", "|")
 _BLOCK = 8 * MB
+_SAMPLE, _LONGEST_HEADER = MB // 64, MB // 4
 _BLANKS = ("", "NA", "NaN", "nan")
 _PLAIN = re.compile(r"-?[0-9]{1,14}(?:\.[0-9]+)?")
 
@@ -146,8 +147,11 @@ def _decoded_as(encoding: str, data: bytes) -> list[Note]:
 def _delimiter(data: bytes) -> str:
     if declared := _SEP_LINE.match(data):
         return declared[1].decode("latin-1")
+    # The sample runs on past the header, which can be longer than all the answers under it.
+    header = _LINE.match(data, 0, _LONGEST_HEADER)
+    text = data[: (header.end() if header else 0) + _SAMPLE].decode(errors="ignore")
     # Emptied, so that a long quoted wording full of tabs cannot outvote the commas around it.
-    sample = _QUOTED.sub('"x"', data[:16384].decode(errors="ignore"))
+    sample = _QUOTED.sub('"x"', text)
     present = [delimiter for delimiter in _DELIMITERS if delimiter in sample]
     if len(present) < 2:
         return (*present, ",")[0]

@@ -39,6 +39,9 @@ def read_survey(
 
     The format is told from the content. `sheet`, `header_row` (counted from 1) and `encoding`
     override what is detected; `name` is what messages call the file.
+
+    >>> read_survey("assets/samples/airline.csv")["Legroom"].scale
+    (1.0, 5.0)
     """
     if isinstance(source, Survey):
         return source
@@ -100,8 +103,7 @@ def _named(table: RawTable) -> dict[str, RawColumn]:
                 if not column.load().filled.any():
                     continue
                 column = replace(column, name=column.label or f"Column {number}")
-            if column.label != column.name:
-                column = replace(column, label=without_html(column.label))
+            column = replace(column, label=without_html(column.label))
             if column.may_be_text and column.load().is_text:
                 cells = answers_without_html(column.load())
                 yield from with_options(column.name, column.label, cells)

@@ -77,6 +77,16 @@ def test_another_name_for_a_brand_is_asked_about(outcome):
         assert sc.analyze(source, accept_proposals=True, **options, **more).n == 6 * N
 
 
+def test_a_rival_whose_buyers_dislike_a_brand_is_not_taken_for_it():
+    table, liking = tracker(("Coca Cola", *COLAS[1:]))
+    for j, brand in enumerate(COLAS[1:], 1):
+        table[f"Bought - {brand}"] = liking[:, j]
+    table["Bought - Diet Coke"] = (liking[:, 1] + 3 * (9 - liking[:, 0])) // 4
+    table["Liking - Diet Coke"] = table["Bought - Diet Coke"]
+    result = analysed(table, accept_proposals=True)
+    assert (result.n, result.spec.same_brands) == (6 * N, {"Coca Cola": "Coke"})
+
+
 def test_another_brand_in_a_gap_is_not_proposed_as_the_same():
     table, _ = tracker(("Fanta", *COLAS[1:]))
     table["Liking - Fanta"] = table["Liking - Fanta"].to_numpy()[::-1]
@@ -119,6 +129,8 @@ def test_tick_lists_and_a_single_choice_join_the_grid(tmp_path):
     chose = np.where(np.isnan(columns["Q3"])[:, None], np.nan, columns["Q3"][:, None] == range(6))
     assert_scores(stacked["Last drunk"], chose.ravel())
     assert stacked.batteries["Brand attributes"] == TRAITS
+    assert [stacked.as_outcome(name) for name in ("q3", "Q2", "Q9")] == ["Last drunk", "Q2", "Q9"]
+    assert survey.as_outcome("Q3") == "Q3"
 
 
 def test_a_question_known_only_by_its_number_is_described_by_its_answers(tmp_path):

@@ -108,6 +108,15 @@ def test_rows_that_are_quoted_whole():
     assert_is_the_table(from_text(as_csv([HEADER, *BODY], quoting=csv.QUOTE_ALL)))
 
 
+def test_a_tab_in_a_very_long_header_is_not_the_delimiter():
+    wording = "How often do you use it, at home or at work? " * 4
+    names = [f"Item {i} of the list. " * 9 if i % 2 else f"{wording}[{i}]" for i in range(200)]
+    names[3] = "Which town\tdo you live in?"
+    rows = [[1 + (i + j) % 5 for j in range(200)] for i in range(12)]
+    survey = from_text(as_csv([names, *rows]))
+    assert survey.preview().to_numpy().tolist() == [list(map(str, row)) for row in rows]
+
+
 def test_tabs_in_a_long_wording_are_not_the_delimiter():
     names = [f"Q{i}" for i in range(900)]
     wordings = [

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 
 import numpy as np
 
@@ -98,7 +98,7 @@ def guessed(survey: Survey, grid: Grid, one: NameList, lists: Sequence[NameList]
         beside = {key(n) for other in lists if name in other.columns for n in other.columns}
         if not (open_ := [brand for brand in gaps if key(brand) not in beside]):
             continue
-        closest = _closest_in_answers(survey, grid, _cell(one, name))
+        closest = _closest_in_answers(survey, grid, _cell(one, name), row_of(grid.brands, one))
         for brand in open_:
             alike, agrees = likeness(brand, name), closest == brand
             in_place = names.index(name) == grid.brands.index(brand)
@@ -118,15 +118,29 @@ def _same_start(brand: str, name: str) -> bool:
     return key(brand)[:2] == key(name)[:2]
 
 
-def _closest_in_answers(survey: Survey, grid: Grid, cell: BrandColumn) -> str | None:
-    """The brand whose other answers clearly go most with this cell's, if any does."""
-    if (scores := _sample(survey, cell)) is None:
-        return None
+def _closest_in_answers(survey: Survey, grid: Grid, cell: BrandColumn, known: Row) -> str | None:
+    """The brand whose other answers clearly go most with this cell's, if any does.
+
+    They must go the way that they do for `known`, the list's other brands. Those who like Coke
+    seldom buy Diet Coke: a strong link, but one that tells the two apart.
+    """
+    sample = cache(partial(_sample, survey))
+
+    def link(one: BrandColumn, other: BrandColumn) -> float | None:
+        ours, theirs = sample(one), sample(other)
+        return None if ours is None or theirs is None else _signed_chi_squared(ours, theirs)
+
+    @cache
+    def way(question: str) -> int:
+        row = grid.questions[question]
+        usual = sum(link(known[brand], row[brand]) or 0 for brand in known if brand in row)
+        return -1 if usual < 0 else 1
+
     strength = {}
     for brand in grid.brands:
-        cells = [row[brand] for row in grid.questions.values() if brand in row][-_WITNESSES:]
-        samples = [_sample(survey, other) for other in cells]
-        tests = [_chi_squared(scores, other) for other in samples if other is not None]
+        asked = [q for q, row in grid.questions.items() if brand in row and row != known]
+        links = {q: link(cell, grid.questions[q][brand]) for q in asked[-_WITNESSES:]}
+        tests = [way(q) * found for q, found in links.items() if found is not None]
         strength[brand] = float(np.mean(tests)) if tests else 0.0
     second, best = sorted([0.0, *strength.values()])[-2:]
     return max(strength, key=strength.__getitem__) if best > max(3, 1.5 * second) else None
@@ -139,9 +153,10 @@ def _sample(survey: Survey, cell: BrandColumn) -> Floats | None:
     return None if column.scoring.scores is None else column.scores()[:_SAMPLE]
 
 
-def _chi_squared(a: Floats, b: Floats) -> float:
-    """n r², which is about 1 for unrelated answers."""
+def _signed_chi_squared(a: Floats, b: Floats) -> float:
+    """n r² with the sign of r. It is about ±1 for unrelated answers."""
     both = ~np.isnan(a + b)
     if both.sum() < 10 or not (np.ptp(a[both]) and np.ptp(b[both])):
         return 0.0
-    return float(both.sum() * np.corrcoef(a[both], b[both])[0, 1] ** 2)
+    r = np.corrcoef(a[both], b[both])[0, 1]
+    return float(both.sum() * r * abs(r))
