@@ -24,7 +24,7 @@ from shapley_core.survey.scoring.ratings import (
 )
 from shapley_core.survey.scoring.scores import Scoring
 
-_READINGS = 3
+_READINGS = 4
 
 
 def of_bare_numbers(case: Case) -> Scoring:

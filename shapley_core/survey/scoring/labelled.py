@@ -32,6 +32,9 @@ def of_text(case: Case) -> Scoring:
     readings, odd = [_category(said, said.unknown, stated=False)], said.unknown
     if not odd.any() and (len(said.scale.degrees) > 1 or said.scale.is_plain):
         readings.append(said.scoring(case.missing, widen=True).with_(surprise=-1.0))
+    elif odd.any() and len(said.scale.degrees) == 2 and case.may_drop and _are_slips(said):
+        readings.append(said.scoring(case.missing | odd, widen=False).with_(surprise=-1.0))
+        return best_of(readings, lambda _: ())
     elif odd.any() and said.is_scale and case.may_drop:
         alike = sum(map(said.is_alike, np.flatnonzero(odd).tolist()))
         apart = said.is_complete() and not said.lacks_midpoint() and not alike
@@ -74,6 +77,12 @@ def of_codes(case: Case) -> Scoring:
     return best_of(
         [_category(said, said.unknown & ~scale.missing, cells.ordered or numbered), scale], others
     )
+
+
+def _are_slips(said: Wording) -> bool:
+    """Whether the unknown answers are a few bare numbers, as 0 is among "Yes" and "No"."""
+    few = said.counts[said.unknown].sum() < t.USUAL_CODE_SHARE * said.counts.sum()
+    return few and all(said.words[p].isdigit() for p in np.flatnonzero(said.unknown).tolist())
 
 
 def _category(said: Wording, unknown: Mask, stated: bool) -> Scoring:

@@ -87,6 +87,7 @@ def _layout(given: tuple[float, ...]) -> tuple[Floats, Floats, Floats, Floats]:
     for group in (near & below, near & above, codes & ~near):
         surprise += np.where(group.any(axis=1), np.where(group, cost, np.inf).min(axis=1), 0)
     surprise += t.TOUCHING * (touching.sum(axis=1) + runs_on)
+    surprise += t.NARROW_GAP * (np.isin(HIGH + 2, numbers) & (near.sum(axis=1) == 1))
     surprise += t.FURTHER_CODE * (near.sum(axis=1) - near.any(axis=1))
     surprise += t.FURTHER_SLIP * (slips.sum(axis=1) - slips.any(axis=1))
     return (

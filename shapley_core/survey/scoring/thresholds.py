@@ -10,7 +10,9 @@ CLOSE = 3.0
 """A runner-up within this much of the best reading is a question."""
 CLEAR = 5.0
 """What the data must say against a reading that was not close, to make it a question."""
-OUT_OF_REACH = 10.0
+MOST_MARGIN, INDEPENDENT_ITEMS = 10.0, 4
+"""The most that the data on a battery has to overcome, and how many items it counts as."""
+OUT_OF_REACH = 16.0
 """A reading so far behind the best is forgotten."""
 RULED_OUT = 40.0
 
@@ -21,6 +23,8 @@ CLIFF = 1.5
 """Times the logarithm of the count, for a heap of answers beside a point that nobody chose."""
 NEGATIVE_CODE, NEXT_CODE, TOUCHING, FURTHER_CODE = 1.0, 3.0, 3.0, 0.3
 """A code below zero; one next to the scale; more if no gap parts them; each further code."""
+NARROW_GAP = 2.5
+"""A code with only one unchosen point before it, as 9 after 1 to 7."""
 COMMON_CODE, USUAL_CODE_SHARE = 12.0, 0.25
 """Times the share of answers, above the usual, that codes such as -1 or 9 take."""
 SLIP, ANSWERS_PER_SLIP, FURTHER_SLIP = 5.5, 200, 1.0

@@ -16,7 +16,7 @@ from tests.survey.support import AGREE, NAN, assert_scores, column_of, from_colu
 
 ITEMS = ["Staff", "Speed", "Price", "Choice"]
 SPEC = Spec(outcome="Overall", drivers=ITEMS)
-POLISH = "Bardzo źle|Źle|Średnio|Dobrze|Bardzo dobrze"
+FINNISH = "Erittäin huono|Huono|Kohtalainen|Hyvä|Erittäin hyvä"
 
 
 def planted(points, no_answer=None, seed=1, n=300):
@@ -42,7 +42,7 @@ def assert_planted(survey, truth, asks, spec=SPEC):
         for choice in question.options:
             assert scoring_questions(survey, spec.merged(choice.changes)) == [], choice.label
         spec = spec.merged(question.proposal.changes)
-    for name, places in zip(ITEMS, truth.T, strict=True):
+    for name, places in zip(spec.drivers, truth.T, strict=True):
         scores = survey.prepare(spec)[name].scores()
         np.testing.assert_array_equal(scores - np.nanmin(scores), places - np.nanmin(places))
 
@@ -68,7 +68,7 @@ def assert_planted(survey, truth, asks, spec=SPEC):
         ("Far too cold|Slightly too cold|Just right|Slightly too hot|Far too hot", None, 1),
         ("VD|D|N|S|VS", None, 1),
         ("非常に不満|やや不満|どちらでもない|やや満足|非常に満足", None, 1),
-        (POLISH, "Nie wiem", 1),
+        (FINNISH, "En osaa sanoa", 1),
         ("AO01|AO02|AO03|AO04|AO05", None, 1),
         ("A5|A4|A3|A2|A1", None, 1),
     ],
@@ -92,9 +92,12 @@ def test_text(points, no_answer, asks):
     ],
     ids=str,
 )
-def test_bare_codes(points, code, asks):
+@pytest.mark.parametrize("stem", ["", "How was it? - "])
+def test_bare_codes(points, code, asks, stem):
     frame, truth = planted(list(points), code)
-    assert_planted(read_survey(frame), truth, asks)
+    names = [stem + item for item in ITEMS]
+    survey = read_survey(frame.set_axis([*names, "Overall"], axis=1))
+    assert_planted(survey, truth, asks, SPEC.with_(drivers=names))
 
 
 @pytest.mark.parametrize(
@@ -111,9 +114,9 @@ def test_bare_codes(points, code, asks):
         ("Very poor|Poor|Average|Good|Very good", 1, (6, "I go elsewhere"), 1),
         ("Very poor|Poor|Average|Good|Very good", 1, (99, "I go elsewhere"), 0),
         ("Ganz und gar unzufrieden||||Ganz und gar zufrieden", 1, None, 0),
-        ("Bardzo źle||||Bardzo dobrze", -1, None, 1),
-        (POLISH, -1, None, 1),
-        (POLISH, 1, (6, "Nie wiem"), 1),
+        ("Erittäin huono||||Erittäin hyvä", -1, None, 1),
+        (FINNISH, -1, None, 1),
+        (FINNISH, 1, (6, "En osaa sanoa"), 1),
     ],
 )
 def test_labelled_codes(tmp_path, labels, codes, no_answer, asks):
@@ -130,6 +133,11 @@ def test_labelled_codes(tmp_path, labels, codes, no_answer, asks):
 def test_the_base_does_not_decide_whether_nine_is_a_code(n):
     answers = [*np.resize([1, 2, 3, 4, 5], n - 5), *[9] * 5]
     assert_scores(column_of(answers), [*answers[:-5], *[NAN] * 5])
+
+
+def test_a_few_nines_just_past_a_small_sample_are_never_dropped_in_silence():
+    column = column_of(np.repeat([1, 2, 3, 4, 5, 6, 7, 9], [2, 3, 3, 4, 7, 10, 9, 2]))
+    assert "“9”" in column.question.text
 
 
 @given(st.sampled_from([(1, 5), (1, 7), (1, 8), (0, 10), (1, 4), (-2, 2)]), st.integers(0, 999))
@@ -158,8 +166,16 @@ def test_counts_and_plain_categories_raise_no_question():
     assert scoring_questions(survey, SPEC.with_(drivers=[*ITEMS, *more])) == []
 
 
+def test_ranked_choices_are_no_scale():
+    rng = np.random.default_rng(0)
+    taste = rng.normal(size=(300, 1)) * [2, 1, 0, -1, -2] + rng.normal(size=(300, 5))
+    ranks = np.array(["Alder", "Alder Lite", "Birch", "Birch Lite", "Cedar"])[taste.argsort()]
+    survey = read_survey(pd.DataFrame(ranks[:, :4], columns=ITEMS).assign(Overall=taste[:, 0]))
+    assert scoring_questions(survey, SPEC) == []
+
+
 def test_only_columns_whose_scores_are_used_are_asked_about():
-    survey = read_survey(planted(POLISH.split("|"))[0].assign(x=np.arange(300) % 5))
+    survey = read_survey(planted(FINNISH.split("|"))[0].assign(x=np.arange(300) % 5))
     assert scoring_questions(survey, SPEC.with_(drivers=["x"], controls=["Staff"])) == []
     assert scoring_questions(survey, SPEC.with_(categorical=ITEMS)) == []
     (question,) = scoring_questions(survey, SPEC.with_(drivers=["Staff"]))
@@ -238,6 +254,8 @@ def test_neighbours_with_the_same_answers_are_a_battery_without_the_overall_rati
 @pytest.mark.parametrize(
     ("answers", "scores"),
     [
+        (["Tak", "Nie", "Nie wiem"], [1, 0, NAN]),
+        (["si", "no", "si", "no", "0"], [1, 0, 1, 0, NAN]),
         (["Fresh", "-", None], [1, 0, NAN]),
         (["Fresh", "Not checked", "Not checked"], [1, 0, 0]),
         (["Fresh", "NA", "NA"], [1, 0, 0]),
@@ -246,7 +264,7 @@ def test_neighbours_with_the_same_answers_are_a_battery_without_the_overall_rati
         (["CHF 12", "CHF 7.50", "CHF 130"], [12, 7.5, 130]),
     ],
 )
-def test_tick_boxes_and_units(answers, scores):
+def test_tick_boxes_yes_or_no_and_units(answers, scores):
     assert_scores(column_of(answers), scores)
 
 

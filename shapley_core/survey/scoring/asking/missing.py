@@ -66,7 +66,9 @@ def _question(
     support = _support(hearing, rivals, drops)
     margins = {column: rival.surprise - column.scoring.surprise for column, rival in rivals.items()}
     members = [column for column in rivals if support[column] > -t.CLOSE or not drops]
-    margin, total = min((margins[c] for c in members), default=np.inf), sum(support.values())
+    margin = min([t.MOST_MARGIN, *(margins[column] for column in members)])
+    # The same people answer each item, so a long battery says no more than a few of its items.
+    total = sum(support.values()) * min(1, t.INDEPENDENT_ITEMS / len(support))
     # The data alone never takes away a labelled answer.
     if drops or margin >= t.CLEAR or not any(map(str.isalpha, names)):
         if total <= max(margin, t.CLEAR) and max(margin, margin - total) >= t.CLOSE:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -91,11 +92,19 @@ class _Family:
             return True
         if self.first.scoring.scores is not None:  # by its codes, which the data may contradict
             return self.is_contradicted
+        if self._is_ranking():
+            return False
         margin -= (0, t.SAME_ANSWERS, t.MANY_SAME_ANSWERS)[min(len(self.columns), 3) - 1]
         alone = t.FEWEST_ALONE <= len(self.known) <= t.MOST_ALONE and self.strength > t.BORNE_OUT
         if order.is_clear and (len(self.columns) > 1 or alone):
             return margin < t.ORDER_FOUND
         return margin < t.CLOSE and self.first.cells.counts.sum() < t.ENOUGH_FOR_ORDER
+
+    def _is_ranking(self) -> bool:
+        """Whether hardly anyone gave one answer twice, as in a first, second and third choice."""
+        pairs = [(one == other)[(one >= 0) & (other >= 0)] for one, other in pairwise(self.items)]
+        same = np.concatenate([np.empty(0), *pairs])
+        return len(same) > t.MANY_ANSWERS and same.mean() < t.RARE_ANSWER
 
     def question(self) -> Question:
         proposal = self.proposal
@@ -146,7 +155,9 @@ class _Family:
         yield proposal.surprise, self._ordering(ranked)
         if not self.sure_way:
             yield np.inf, self._ordering(ranked[::-1])
-            if odd is not None and (first.cells.labels or not proposal.reason):
+            if odd is not None and (
+                first.cells.labels or (self.order.is_clear and not proposal.reason)
+            ):
                 yield -np.inf, self._ordering(ranked, odd)
         elif proposal.order and len(new := np.flatnonzero(np.isnan(self.known)).tolist()) == 1:
             rest = [answer for answer in ranked if answer not in new]
@@ -168,7 +179,8 @@ class _Family:
             yield first.scoring.surprise, confirming(label, self.columns)
         elif not proposal.order:
             label = "Keep as categories" if first.kind == "category" else "Keep the file's order"
-            yield np.inf, confirming(label, self.columns)
+            has_grounds = self.order.is_clear or proposal.reason or first.cells.labels
+            yield np.inf if has_grounds else -np.inf, confirming(label, self.columns)
 
     def _ordering(self, ranked: list[int], odd: int | None = None) -> Option:
         """Also for the battery's items that are already scored, as they have only these answers."""

@@ -33,12 +33,14 @@ def off_the_scale(scores: Floats, disputed: Mask, witnesses: Floats) -> float:
     """
     rest = np.where(disputed, np.nan, scores)
     weights = links(rest, witnesses)
-    spoke = np.abs(weights) @ ~np.isnan(witnesses)
-    says = np.where(spoke > 0, weights @ standardised(witnesses) / np.maximum(spoke, 1e-9), np.nan)
+    heard = weights**2 @ ~np.isnan(witnesses)
+    says = np.where(heard > 0, weights @ standardised(witnesses), np.nan)
     on, off = ~np.isnan(rest + says), disputed & ~np.isnan(says)
     if not (off.any() and on.any() and np.ptp(rest[on]) and says[on].std()):
         return 0.0
     low, high, place = rest[on].min(), rest[on].max(), np.median(scores[off])
+    if scores[off].min() < low and scores[off].max() > high:
+        return 0.0  # Both ends together would look like everyone else.
     says = (says - says[on].mean()) / says[on].std()
     slope = np.mean(says[on] * rest[on]) / rest[on].var()
     # A trend that barely stands above chance was partly chosen by chance.
@@ -49,6 +51,8 @@ def off_the_scale(scores: Floats, disputed: Mask, witnesses: Floats) -> float:
     if len(nearest):
         reach = nearest.mean() * np.sign(trend) + abs(slope) / 2 + 1 / np.sqrt(len(nearest))
         trend = np.sign(trend) * np.clip(reach, 0, abs(trend))
+    # Those who gave few of the other answers can show only that much of the trend.
+    trend *= min(1.0, heard[off].mean() / heard[on].mean())
     found = says[off].mean()
     shortfall = max(0.0, (trend - found) * np.sign(trend))
     overshoot = max(0.0, found * np.sign(trend))
