@@ -57,6 +57,33 @@ def test_a_file_of_format_1_opens_whole_and_gives_its_numbers():
     assert found.loc["Slow", ["label", "direction"]].tolist() == ["Quick", 1]
 
 
+def test_a_file_of_format_2_opens_whole_and_gives_its_numbers():
+    survey = sc.read_survey(RELEASED / "brands.csv")
+    specs = sc.load_study(RELEASED / "format-2.json", survey)
+    written = json.loads((RELEASED / "format-2.json").read_bytes())
+    for spec, own in zip(specs, written["analyses"], strict=True):
+        assert_holds(spec.model_dump(mode="json"), written["preparation"] | own)
+    wide = pd.read_csv(RELEASED / "brands.csv")
+    expected = np.average(wide["Recommend - Alder"], weights=wide["Weight"])
+    first, second = (sc.analyze(survey, spec) for spec in specs)
+    assert first.level.value == pytest.approx(expected)
+    assert (second.model, second.people) == ("logistic", (wide["Weight"] >= 0.6).sum())
+
+
+def test_a_file_of_format_1_is_asked_nothing_and_keeps_its_cut_and_its_shares():
+    rows = table().assign(w=np.where(np.arange(300) < 60, np.nan, 1 + np.arange(300) / 300))
+    rows.loc[rows.index % 5 < 3, "x4"] = np.nan
+    spec = {"outcome": "y", "drivers": names(4), "weight": "w", "model": "linear"}
+    spec |= {"missing": "listwise", "recodes": {"y": {"at_least": 4}}}
+    content = {"format": "shapley-drivers-analysis", "version": 1, "spec": spec, "columns": {}}
+    survey = sc.read_survey(rows)
+    loaded = Saved.read(json.dumps(content).encode()).applied(survey)
+    assert (loaded.cut.at_least, loaded.recode("y").at_least) == (4, None)
+    kept = rows.dropna().assign(y=lambda kept: 1.0 * (kept["y"] >= 4))
+    expected = brute_force.shapley(kept, "y", names(4), weight="w")
+    assert list(sc.analyze(survey, loaded).table["importance"]) == pytest.approx(expected)
+
+
 def test_a_saved_file_keeps_the_method_and_holds_no_answers(tmp_path):
     rows = synthetic.blanked(np.random.default_rng(1), table(), 0.2).assign(w=1.2345678)
     result = sc.analyze(rows, outcome="y", drivers=names(4), weight="w")
