@@ -40,6 +40,8 @@ class Result:
     @classmethod
     def of(cls, survey: Survey, spec: Spec) -> "Result":
         """The shares alone, for a survey as it was read."""
+        if spec.stack and spec.outcome:
+            spec = spec.with_(outcome=survey.prepare(spec).as_outcome(spec.outcome))
         return cls(Fit(Base.of(survey, spec.fitted)), spec)
 
     def with_intervals(self) -> "Result":

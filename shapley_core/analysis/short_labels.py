@@ -8,7 +8,7 @@ from shapley_core.common.words import bare, tidy
 from shapley_core.survey import Survey, language
 
 _NUMBER = re.compile(
-    r"^(?:[A-Z]{1,3}_?\d+(?:[._]\d+|[a-z])*[.):]?|\d+(?:\.\d+)*[a-z]?[.)])\s+(?=\D)"
+    r"^(?:[A-Z]{1,3}_?\d+(?:[._]\d+|[a-z])*[.):]?|\d+(?:\.\d+)*[a-z]?[.)])\s+(?=[^\d\s(])"
 )
 """As in "Q6. Fees", "Q12_3 Fees" and "4) Fees". "5G speed" and "24 hour support" are left."""
 _ASIDE = re.compile(r"\s*\([^()]{12,}\)$")

@@ -149,7 +149,7 @@ def test_an_engagement_survey(page):
     assert sum(themes.values()) == approx(100)
 
     go_to(page, "Priorities")
-    click(page, "percent favourable", "radio")
+    click(page, "Top box", "radio")
     expect(exhibit(page, "priority_list")).to_contain_text("Favourable")
     compare_by(page, "Department")
     expect(headline(page, "segment_themes_chart")).to_contain_text("“Workload” matters more for Co")

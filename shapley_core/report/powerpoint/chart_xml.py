@@ -188,6 +188,9 @@ def _series(chart: ChartShape, number: int, sheet: _DataSheet, categories: Xml) 
 def _axis(number: int, side: str, axis: ChartAxis, between: str) -> Xml:
     scale = axis.scale
     limits = _settings(max=scale.high, min=scale.low) if scale else ""
+    # With "General", six steps of 0.2 from −1.2 would be written as 0.00000000000000022204.
+    decimals = len(f"{scale.step:.8f}".rstrip("0").partition(".")[2]) if scale else 0
+    tick = "0" + f".{'0' * decimals}" * bool(decimals)
     turned = _TURNED if side == "l" else _LEVEL
     title = C.title(_rich(axis.title, axis.style, "ctr", turned), _settings(overlay=0))
     return joined(
@@ -199,7 +202,7 @@ def _axis(number: int, side: str, axis: ChartAxis, between: str) -> Xml:
         *([C.majorGridlines(_line(Stroke(axis.grid)))] if axis.grid else []),
         *([title] if axis.title else []),
         C.numFmt(
-            formatCode='General;"−"General;0' if axis.negative_ticks else "General;;0",
+            formatCode=f'{tick};"−"{tick};0' if axis.negative_ticks else f"{tick};;0",
             sourceLinked="0",
         ),
         _settings(majorTickMark="none", minorTickMark="none"),

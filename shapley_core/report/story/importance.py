@@ -68,15 +68,11 @@ class ImportanceChapter:
         value = level.metric.text(level.value)
         if level.metric.kind == "mean" and level.metric.scale:
             value += f" {scale_words(level.metric.scale)}"
+        outcome = wording.named(wording.outcome(result))
         if level.metric.kind == "nps":
             opening = f"NPS is {value}" + (f" for {level.group}" if level.group else "")
-        elif level.group:
-            opening = f"{level.group} stands at {value}"
         else:
-            label = wording.outcome(result)
-            opening = (
-                f"{wording.quote(label) if len(label) <= 35 else 'The outcome'} stands at {value}"
-            )
+            opening = f"{level.group or outcome} stands at {value}"
         if not leaders.real:
             return f"{opening}, and none of these drivers explains it"
         if result.fit.is_weak:
@@ -86,12 +82,14 @@ class ImportanceChapter:
         labels = [leaders.shares.labels[i] for i in leaders.tied if i not in leaders.borrowed]
         if not labels:
             return opening
-        sure = leaders.resampled is not None
 
-        def headline(names: str, count: int) -> str:
-            if sure and count == len(labels):
-                return f"{opening}, and {names} {'matters' if count == 1 else 'matter'} most"
-            verb = "is a leading driver" if count == 1 else "are leading drivers"
-            return f"{opening}, and {names} {verb}"
+        def verb(count: int) -> str:
+            if leaders.resampled is not None and count == len(labels):
+                return "matters most" if count == 1 else "matter most"
+            return "is a leading driver" if count == 1 else "are leading drivers"
 
-        return wording.fitted(wording.naming(labels, headline), opening)
+        return wording.fitted(
+            wording.naming(labels, lambda names, count: f"{opening}, and {names} {verb(count)}"),
+            wording.naming(labels, lambda names, count: f"{names} {verb(count)} for {outcome}"),
+            opening,
+        )

@@ -40,7 +40,8 @@ def leaders(result: Result) -> Bars:
     """The top of a long ranking."""
     shares = Shares.of(result)
     bars, lines = shares.leaders(), _LINES if result.uncertainty else None
-    footnote = wording.footnote(result, lines, *shares.notes(len(bars) - 1))
+    themed = "An item’s share is its part of its theme’s." if result.roles.themes else None
+    footnote = wording.footnote(result, lines, themed, *shares.notes(len(bars) - 1))
     return replace(
         ranking(result), key="leaders", name="Leading drivers", bars=bars, footnote=footnote
     )

@@ -15,7 +15,7 @@ from shapley_core.report.story.numbers import NEGATIVE, NOISE, descending, perce
 MAX_STEPS = 15
 """A longer waterfall would not fit a slide, so its smallest steps become one."""
 _LEADERS = 12
-_FEW = 0.7
+_FEW = 0.85
 
 
 @dataclass(frozen=True)

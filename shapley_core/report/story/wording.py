@@ -78,9 +78,12 @@ def analysis_name(result: Result) -> str:
 
 def subject(result: Result) -> list[str]:
     """For the title slide: whose results these are, about what, and from how many."""
-    whose = result.scope.group
+    whose, answered = (
+        result.scope.group,
+        result.base.topline.people_in(result.roles.outcome.answered()),
+    )
     parts = [whose, result.spec.name or outcome(result), *filters(result)]
-    return [*filter(None, parts), f"{result.base.topline.people:,} respondents"]
+    return [*filter(None, parts), f"{answered:,} respondents"]
 
 
 def filters(result: Result) -> list[str]:

@@ -12,7 +12,10 @@ T = TypeVar("T")
 
 def showing(key: str, value: object) -> str:
     """Have the widget with this key show the Spec's value, also after an undo or a refusal."""
-    if key not in st.session_state or st.session_state[key] != value:
+    # On another screen the same key is a new widget, which starts at its default unless it is set.
+    screens = st.session_state.setdefault("screen-of-widget", {})
+    moved, screens[key] = screens.get(key) != st.context.url, st.context.url
+    if moved or key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
     return key
 

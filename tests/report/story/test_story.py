@@ -211,7 +211,9 @@ def test_each_jobs_deck_is_short_and_its_headlines_have_the_results_numbers(job)
         text = re.sub("“.*?”", "", deck.exhibit(Item(0, key)).headline)
         return [float(found) for found in re.findall(r"\d+(?:\.\d+)?", text)]
 
-    assert figures("summary")[0] == pytest.approx(abs(result.level.value), abs=0.051)
+    level = pytest.approx(abs(result.level.value), abs=0.051)
+    assert figures("summary")[:1] in ([], [level])
+    assert figures("level")[0] == level
     assert figures("themes" if spec.themes else "ranking") in (
         [],
         [pytest.approx(shares[0], abs=1)],

@@ -22,11 +22,14 @@ def offers(result: Result) -> Iterator[Offer]:
         return "story" if result.start_with else "extra"
 
     def if_worth_a_map() -> Place:
-        return if_advised() if scored > 3 else "extra"
+        if not result.start_with or scored <= 3:
+            return "extra"
+        # With rivals, their own chart shows the same gaps.
+        return "appendix" if result.advice.board.has_rivals else "story"
 
     def if_lagging() -> Place:
         real = result.start_with and not result.match_benchmark().level.within_chance
-        return "story" if real else "extra"
+        return "appendix" if real else "extra"
 
     def if_bent() -> Place:
         return "story" if penalty_reward.is_tested(result) and result.advice.bends else "extra"

@@ -98,9 +98,11 @@ class PriorityStory:
             return [self._no_advice]
         if len(first) == 1:
             gap = f"gap to {benchmark_name(result)}"
-            why = f"the {gap} that matters most" if self._has_rivals else "it has the most to gain"
+            why = (
+                f"the {gap} that matters most" if self._has_rivals else "which has the most to gain"
+            )
             opening = f"{result.scope.group}: start" if result.scope.group else "Start"
-            return [f"{opening} with {first[0]}: {why}", f"Start with {first[0]}"]
+            return [f"{opening} with {first[0]}, {why}", f"Start with {first[0]}"]
         lead = f"{first[0]} is likeliest to come first"
         if self._has_favourite:
             others = (listed(first[1:], 2), counted(len(first) - 1, "other"))

@@ -139,7 +139,7 @@ def matched(result: Result) -> Table:
     headline = _headline(result, (f"Matching {rival} on {it}" for it in _some(labels)), first.level)
     rows = _rows(result, first, MAX_ROWS - 3)
     if len(every.scores) > len(labels):
-        label = f"If matched on all {len(every.scores)} drivers that are behind"
+        label = f"If matched on all {len(every.scores)} drivers with any gap"
         rows += (_row(label, every.level, result.metric),)
     more = len(labels) - MAX_ROWS + 3
     return Table(

@@ -6,7 +6,6 @@ from shapley_core.analysis.result import Result
 from shapley_core.report.story import details, ranking
 from shapley_core.ui import pages
 from shapley_core.ui.screens.data import grid, screen
-from shapley_core.ui.screens.drivers import summary
 from shapley_core.ui.session import analysis, state
 from shapley_core.ui.widgets import suggestion
 from shapley_core.ui.widgets.exhibits import show
@@ -58,7 +57,6 @@ def chart(result: Result) -> Result:
     result = analysis.with_intervals(result)
     with place:
         show(first(result))
-    summary.own_bases(result)
     return result
 
 

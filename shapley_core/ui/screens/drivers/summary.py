@@ -17,9 +17,6 @@ from shapley_core.ui.widgets.spec_inputs import bound
 from shapley_core.ui.widgets.text import plain
 
 MOST_UNFOLDED = 2
-_FEWER = 0.9
-"""A driver's own base is shown when it is below this part of the outcome's."""
-_MOST_BASES = 6
 
 
 def level(result: Result) -> None:
@@ -67,21 +64,6 @@ def brand_switch() -> None:
         "views of the same brand, so that size alone earns no share.",
         **bound("brand-held", BRAND in spec.controls, hold),
     )
-
-
-def own_bases(result: Result) -> None:
-    """The drivers that clearly fewer people answered than answered the most answered one."""
-    table = result.table.sort_values("answered")
-    fewer = table[table["answered"] < _FEWER * max(result.people, table["answered"].max())]
-    if fewer.empty:
-        return
-    shown = fewer.head(_MOST_BASES)
-    named = [
-        f"{label} (n = {n:,})" for label, n in zip(shown["label"], shown["answered"], strict=True)
-    ]
-    if len(fewer) > len(shown):
-        named.append(f"and {len(fewer) - len(shown):,} more")
-    st.caption(plain(f"Fewer people answered: {'; '.join(named)}."))
 
 
 def findings(checks: Sequence[Finding]) -> None:
