@@ -45,7 +45,9 @@ def test_a_recommendation_study(page, tmp_path):
     moves.place(page, "Weight", "Weight")
     moves.place(page, "Q3", "Drivers")
     moves.place_battery(page, "Thinking about", "Drivers")
+    settle(page)
     click(page, "Remove “Overall, how satisfied")
+    expect(page.get_by_text("another measure of the outcome")).to_have_count(0)
     assert moves.held(page, "Drivers") == [f"Q4_{item}" for item in range(1, 15)]
     click(page, "Promoters", "radio")
     expect(page.get_by_text("Logistic model")).to_be_visible()
