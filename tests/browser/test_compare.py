@@ -11,7 +11,11 @@ TRACKER = ASSETS / "samples" / "supermarket_tracker.sav"
 
 
 def pick(page, label, option):
-    page.get_by_role("combobox", name=label).click()
+    """Scrolling closes an open list, so it comes first."""
+    box = page.get_by_role("combobox", name=label)
+    box.scroll_into_view_if_needed()
+    settle(page)
+    box.click()
     page.get_by_role("option", name=option, exact=True).click()
     settle(page)
 

@@ -265,7 +265,7 @@ class LevelStory:
 
     def _lines(self) -> SeriesChart:
         words, found = self.words, self.words.comparison
-        name = found.within or ("All brands" if self.standings.mix else "All")
+        name = found.within or ("Market" if self.standings.mix else "All")
         series = [self._series(self.standings, name, own=True)]
         people = [level.n for level in self.standings.levels]
         notes = [f"{min(people):,} to {max(people):,} people a {words.unit}, with 95% intervals."]
