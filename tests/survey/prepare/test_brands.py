@@ -87,6 +87,26 @@ def test_a_rival_whose_buyers_dislike_a_brand_is_not_taken_for_it():
     assert (result.n, result.spec.same_brands) == (6 * N, {"Coca Cola": "Coke"})
 
 
+def test_another_name_is_one_brand_in_every_list():
+    table, _ = tracker(("Coca Cola", *COLAS[1:4], "Pepsi Light", "Pepsi Max"))
+    rng = np.random.default_rng(1)
+    for name in ("Pepsi light", "Diet Coke", "Coke Zero", "Pepsi", "Water", "Pepsi Max"):
+        table[f"Served - {name}"] = rng.integers(0, 5, N)
+    survey = read_survey(table)
+    stack = find_grid(survey)
+    served = dict(zip(stack.brands, stack.questions["Served"], strict=True))
+    assert (served["Coke"], served["Diet Pepsi"]) == (None, "Served - Pepsi light")
+    with pytest.raises(sc.OpenQuestion) as asked:
+        sc.analyze(survey, stack=stack, outcome="Liking", drivers=["Served", *TRAITS])
+    assert sum("Diet Pepsi?" in one.text for one in asked.value.questions) == 1
+
+
+def test_confirming_a_name_for_one_brand_does_not_give_it_to_another():
+    table, _ = tracker(("Coca Cola", *COLAS[1:]))
+    with pytest.raises(sc.OpenQuestion, match="Is Coca Cola the same as Coke"):
+        analysed(table, same_brands={"Coca Cola": "Pepsi"})
+
+
 def test_another_brand_in_a_gap_is_not_proposed_as_the_same():
     table, _ = tracker(("Fanta", *COLAS[1:]))
     table["Liking - Fanta"] = table["Liking - Fanta"].to_numpy()[::-1]

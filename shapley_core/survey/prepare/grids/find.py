@@ -12,7 +12,14 @@ from shapley_core.survey.prepare.grids import lists as read
 from shapley_core.survey.prepare.grids.grid import Grid
 from shapley_core.survey.prepare.grids.lists import GAP, NameList
 from shapley_core.survey.prepare.grids.sides import Candidate, best_of
-from shapley_core.survey.prepare.grids.spellings import guessed, is_about, key, matched, row_of
+from shapley_core.survey.prepare.grids.spellings import (
+    agreed,
+    guessed,
+    is_about,
+    key,
+    matched,
+    row_of,
+)
 from shapley_core.survey.prepare.names import is_number, wording_of
 from shapley_core.survey.prepare.preparation import Stack
 from shapley_core.survey.prepare.stacking import (
@@ -215,6 +222,7 @@ def _stack(survey: Survey, found: Candidate) -> Stack:
     named = dict(zip(_question_names(lists), lists, strict=True))
     grid = Grid(found.brands, {title: row_of(found.brands, one) for title, one in named.items()})
     guesses = {title: guessed(survey, grid, one, lists) for title, one in named.items()}
+    guesses = agreed(grid, named, guesses)
     spare: Counter[str] = Counter()
     for title, one in named.items():
         grid.questions[title] |= guesses[title]

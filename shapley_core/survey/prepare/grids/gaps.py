@@ -7,6 +7,7 @@ import numpy as np
 from shapley_core.common.questions import Option, Question
 from shapley_core.common.words import listed, quoted
 from shapley_core.survey.column import Column
+from shapley_core.survey.prepare.grids.spellings import key
 from shapley_core.survey.prepare.preparation import Preparation, Stack
 from shapley_core.survey.prepare.stacking import BRAND
 from shapley_core.survey.survey import Survey
@@ -55,10 +56,13 @@ def _guesses(
 ) -> list[Question]:
     """One question for each name, however many lists have it."""
     where: dict[tuple[str, str], list[str]] = {}
+    confirmed = {(key(name), brand) for name, brand in preparation.same_brands.items()}
+    spelt: dict[str, str] = {}
     for question in used:
         for brand, guess in stack.guesses.get(question, {}).items():
-            if brand in brands and guess.name not in preparation.same_brands:
-                where.setdefault((guess.name, brand), []).append(question)
+            name = spelt.setdefault(key(guess.name), guess.name)
+            if brand in brands and (key(name), brand) not in confirmed:
+                where.setdefault((name, brand), []).append(question)
     asked = []
     for (name, brand), questions in where.items():
         options = [

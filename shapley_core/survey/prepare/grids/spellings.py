@@ -1,7 +1,8 @@
 """Which name in a list is which brand: by its spelling, or else as a guess to ask about."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
 from functools import cache, lru_cache, partial
 
@@ -112,6 +113,30 @@ def guessed(survey: Survey, grid: Grid, one: NameList, lists: Sequence[NameList]
             row[brand] = _cell(one, name, Guess(name=name, likely=likely))
             spare.remove(name)
     return row
+
+
+def agreed(grid: Grid, lists: Mapping[str, NameList], guesses: Mapping[str, Row]) -> dict[str, Row]:
+    """Each list's guesses, made to agree: a name is one brand throughout the grid.
+
+    If "Pepsi Light" is likely to be Diet Pepsi in one list, it fills no other gap in the next, and
+    Diet Pepsi's gap takes no unlikely name.
+    """
+    cells = [(brand, cell.guess) for row in guesses.values() for brand, cell in row.items()]
+    votes = Counter((key(one.name), brand) for brand, one in cells if one and one.likely)
+    usual = dict(pair for pair, _ in reversed(votes.most_common()))
+
+    def stands(brand: str, guess: Guess | None) -> bool:
+        return guess is not None and key(guess.name) not in usual and brand not in usual.values()
+
+    rows = {}
+    for title, one in lists.items():
+        rows[title] = {b: cell for b, cell in guesses[title].items() if stands(b, cell.guess)}
+        taken = matched(grid.brands, list(one.columns))
+        for name in one.columns:
+            brand = usual.get(key(name))
+            if brand and brand not in taken and name not in taken.values():
+                rows[title][brand] = _cell(one, name, Guess(name=name, likely=True))
+    return rows
 
 
 def _same_start(brand: str, name: str) -> bool:

@@ -8,6 +8,7 @@ import streamlit as st
 from shapley_core.analysis.questions import open_questions
 from shapley_core.common.words import counted
 from shapley_core.survey import Survey
+from shapley_core.survey.prepare.names import wording_of
 from shapley_core.survey.prepare.recodes import ORDERED
 from shapley_core.survey.scoring.labelled import IN_FILE_ORDER
 from shapley_core.survey.scoring.wording import BY_WORDING
@@ -110,7 +111,7 @@ def _described(entry: Entry, survey: Survey) -> str:
     items = ""
     if columns[1:]:
         code = ""
-        labels = " · ".join(column.short_label[:200] for column in columns[:60])
+        labels = " · ".join(wording_of(one.heading, short=True)[:200] for one in columns[:60])
         items = f'<p class="items">{counted(len(columns), "item")}: {escape(labels)}</p>'
     done = "".join(f"<p>{escape(line)}</p>" for line in notes.of_columns(columns, _SAID)[:3])
     return (
