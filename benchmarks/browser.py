@@ -31,7 +31,7 @@ FIRST_DRAG_SECONDS = 5
 SCREENS = {
     "Priorities": ".st-key-exhibit-priority_list",
     "Compare": ".st-key-segments",
-    "Export": ".st-key-slide-0-ranking",
+    "Export": ".st-key-slide-0-title",
     "Worked example": ".st-key-r2-A",
     "Data": ".st-key-data-tab",
     "Drivers": ".st-key-exhibit-table",
