@@ -53,7 +53,8 @@ UNKNOWN_END = {"alike": 0.0, "open": 2.0, "complete": 5.0, "apart": 6.5, "code":
 complete one, past a gap in the codes, or under a code such as 99."""
 OWN_SCALE, LOPSIDED = 3.0, 7.0
 """The answers given are the whole scale, though it is no usual one, or its sides then differ."""
-UNSURE_AS_MIDPOINT = 2.0
+UNSURE_AS_MIDPOINT = -1.0
+"""Taking "Not sure" as the midpoint of a scale that has no other, against leaving it out."""
 
 # What the data can say.
 TESTIMONY_ROWS, WITNESSES = 4000, 10

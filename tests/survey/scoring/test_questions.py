@@ -67,6 +67,8 @@ def assert_planted(survey, truth, asks, spec=SPEC):
         ("3. It got grim|1. It is what it was|2. It got rosy", None, 1),
         ("Far too cold|Slightly too cold|Just right|Slightly too hot|Far too hot", None, 1),
         ("VD|D|N|S|VS", None, 1),
+        ("Strongly disagree|Disagree|Not sure|Agree|Strongly agree", None, 1),
+        ("Strongly disagree|Disagree|Agree|Strongly agree", "Not sure", 1),
         ("非常に不満|やや不満|どちらでもない|やや満足|非常に満足", None, 1),
         (FINNISH, "En osaa sanoa", 1),
         ("AO01|AO02|AO03|AO04|AO05", None, 1),
@@ -147,6 +149,12 @@ def test_clean_ratings_keep_their_scale_and_raise_no_question(ends, seed):
     survey = read_survey(frame)
     assert_planted(survey, truth, 0)
     assert {survey[name].scale for name in ITEMS} == {ends}
+
+
+def test_a_code_that_the_same_people_gave_to_every_item_is_asked_about():
+    frame, truth = planted([1, 2, 3, 4, 5])
+    frame.loc[:24, ITEMS], truth[:25] = 6, NAN
+    assert_planted(read_survey(frame), truth, 1)
 
 
 def test_counts_and_plain_categories_raise_no_question():

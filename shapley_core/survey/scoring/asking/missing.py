@@ -52,7 +52,10 @@ def _support(hearing: Hearing, rivals: dict[Column, Scoring], drops: bool) -> di
         for theirs, witness in zip(others, witnesses, strict=True):
             theirs[rows.get(witness, [])] = np.nan
         kept = hearing.per_row(column, (column.scoring if drops else rival).scores, np.nan)
-        support[column] = off_the_scale(kept, rows[column], others) * (1 if drops else -1)
+        # Where the same people gave that answer to every item, only the other columns can speak.
+        outside = others[[witness not in rows for witness in witnesses]]
+        heard = (off_the_scale(kept, rows[column], some) for some in (others, outside))
+        support[column] = max(heard, key=abs) * (1 if drops else -1)
     return support
 
 

@@ -176,7 +176,8 @@ class _Family:
             yield surprise, option(f"Treat {named(first, dropped)} as missing", changes)
         if (left_out := differing(first, proposal.missing) & first.scoring.missing).any():
             label = f"Treat {named(first, left_out)} as missing"
-            yield first.scoring.surprise, confirming(label, self.columns)
+            dips = odd in self._places(first)[left_out].tolist()
+            yield -np.inf if dips else first.scoring.surprise, confirming(label, self.columns)
         elif not proposal.order:
             label = "Keep as categories" if first.kind == "category" else "Keep the file's order"
             has_grounds = self.order.is_clear or proposal.reason or first.cells.labels
