@@ -1,6 +1,7 @@
 """The readings of answers in words: a category, a scale by its wording or by its codes, and an
 order that can only be proposed."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
@@ -16,7 +17,7 @@ from shapley_core.survey.scoring import thresholds as t
 from shapley_core.survey.scoring.case import Case
 from shapley_core.survey.scoring.ratings import CODES, is_rating
 from shapley_core.survey.scoring.scores import Scoring, best_of
-from shapley_core.survey.scoring.wording import Wording
+from shapley_core.survey.scoring.wording import Wording, gap_surprise
 
 BY_LABELS = NoteKind("by labels", "scored by its labels, as its codes are not in their order")
 IN_FILE_ORDER = NoteKind("in file order", "scored in the file's order, from {low} to {high}")
@@ -150,10 +151,11 @@ def _are_steps(said: Wording, codes: Floats, steps: Floats) -> bool:
     case = said.case
     if len(set(np.diff(steps))) <= 1:
         return True
-    alike = (other for other in case.nearby if case.item.answered_like(other))
-    offered = {*steps, *(n for other in alike for n in other.tally if steps[0] < n < steps[-1])}
+    heaps = Counter(case.item.tally_of(codes, ~case.missing))
+    for other in filter(case.item.answered_like, case.nearby):
+        heaps.update({n: count for n, count in other.tally.items() if steps[0] <= n <= steps[-1]})
     may_lack = (case.shown or not said.is_scale) and is_rating(steps)
-    return may_lack and said.gaps(codes, sorted(offered)) <= t.LOPSIDED
+    return may_lack and gap_surprise(dict.fromkeys(steps, 0) | heaps) <= t.LOPSIDED
 
 
 def _partly_known(case: Case, scoring: Scoring) -> Scoring:

@@ -1,5 +1,6 @@
 """What a column's distinct values say, before anything is decided about them."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
 from math import isnan
@@ -13,7 +14,7 @@ from shapley_core.survey.column import Heading
 from shapley_core.survey.language.bands import open_side
 from shapley_core.survey.language.glossary import Glossary
 from shapley_core.survey.language.lexicon import means_unsure
-from shapley_core.survey.language.scales import Recognised
+from shapley_core.survey.language.scales import WordedScale
 from shapley_core.survey.scoring import thresholds as t
 from shapley_core.survey.scoring.numerals import numbered, read_numbers
 from shapley_core.survey.scoring.ratings import FAR_CODES, HIGH, UNUSUAL, Tally, is_rating, misfits
@@ -134,12 +135,19 @@ class ParsedAnswers:
         return len(ours.keys() & theirs.keys()) > 1 and odd <= t.RARE_SHARE
 
     @cached_property
-    def recognised(self) -> Recognised | None:
-        """The worded scale of answers given as text, for the columns nearby to compare with."""
+    def worded(self) -> tuple[WordedScale, Counter[int]] | None:
+        """For text that is mostly one scale, that scale and how many chose each of its degrees."""
         if not (self.cells.is_text and self.shares):
             return None
-        words = (text for place, text in self.parts[1].items() if not self.no_answer[place])
-        return self.glossary.recognise(frozenset(words))
+        words = {place: text for place, text in self.parts[1].items() if not self.no_answer[place]}
+        found = self.glossary.recognise(frozenset(words.values()))
+        if not found or len(found.degrees) < t.MOST * len(words):
+            return None
+        chose = Counter[int]()
+        for place, text in words.items():
+            if text in found.degrees:
+                chose[found.degrees[text]] += int(self.cells.counts[place])
+        return found.scale, chose
 
 
 def _many_texts(cells: Cells) -> tuple[Floats, Words, Note | None]:

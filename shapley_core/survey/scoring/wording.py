@@ -1,6 +1,8 @@
 """What is known of one column's worded answers, and the scores that their wording gives."""
 
 import re
+from collections import Counter
+from collections.abc import Mapping
 from itertools import pairwise
 
 import numpy as np
@@ -74,20 +76,24 @@ class Wording:
             return ranks + np.nan, False, ""
         return ranks, sure, "Their wording is a scale's, but not all of it is known."
 
-    def gaps(self, scores: Floats, offered: list[float]) -> float:
-        """The surprise that nobody chose the points between those known to have been offered."""
-        steps = [step for step in pairwise(offered) if step[1] > step[0] + 1]
-        heaps = [min(self.counts[scores == end].sum() for end in step) for step in steps]
-        return float(sum(2 * cliff(heap) for heap in heaps))
-
     def scoring(self, missing: Mask, widen: bool) -> Scoring:
         """The known answers as points of their scale, where a point that nobody chose keeps its
         place unless heaps on both sides show that it was never offered."""
-        scale = self._widened() if widen else self.scale
+        scale, others = self._widened() if widen else (self.scale, [])
         points, size = scale.points()
         scores = np.array([points.get(degree, np.nan) for degree in self.degrees.tolist()])
         offered = sorted(map(float, points.values()))
-        if self.gaps(scores, offered) > (t.LOPSIDED if scale.is_mirrored else t.OWN_SCALE):
+        # The whole battery's counts decide, so that its items have the same steps.
+        heaps = (
+            {
+                float(point): self.counts[self.degrees == degree].sum()
+                + sum(one[degree] for one in others)
+                for degree, point in points.items()
+            }
+            if offered[-1] - offered[0] >= len(offered)
+            else {}
+        )
+        if gap_surprise(heaps) > (t.LOPSIDED if scale.is_mirrored else t.OWN_SCALE):
             scores, size = np.searchsorted(offered, scores) + 1.0, len(offered)
         scores = np.where(self.known & ~missing, scores - (size == 2), np.nan)
         given = {score: place for place, score in enumerate(scores.tolist()) if score >= 0}
@@ -107,11 +113,19 @@ class Wording:
             sure_way=True,
         )
 
-    def _widened(self) -> WordedScale:
-        """With the points that only the columns nearby chose. Outside a battery, a neighbour with
-        the very same points shows that a point which is common elsewhere was not on offer."""
+    def _widened(self) -> tuple[WordedScale, list[Counter[int]]]:
+        """With the points that only the columns nearby chose, and their counts. Outside a battery,
+        a neighbour with the very same points shows that one common elsewhere was not on offer."""
         item = self.case.item
-        others = {other: other.recognised.scale for other in self.case.nearby if other.recognised}
-        if not item.heading.battery and self.scale in others.values():
+        others = {other: other.worded for other in self.case.nearby if other.worded}
+        if not item.heading.battery and any(its == self.scale for its, _ in others.values()):
             others = {other: its for other, its in others.items() if item.answered_like(other)}
-        return item.glossary.widened(self.scale, frozenset(others.values()))
+        scale = item.glossary.widened(self.scale, frozenset(its for its, _ in others.values()))
+        alike = (one for one in others.values() if one[0].topic == scale.topic)
+        return scale, [chose for its, chose in alike if its.degrees <= scale.degrees]
+
+
+def gap_surprise(heaps: Mapping[float, int]) -> float:
+    """That nobody chose the points between those that were offered, given how many chose these."""
+    gaps = (step for step in pairwise(sorted(heaps)) if step[1] > step[0] + 1)
+    return float(sum(2 * cliff(min(heaps[low], heaps[high])) for low, high in gaps))

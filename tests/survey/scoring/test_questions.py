@@ -153,7 +153,7 @@ def test_clean_ratings_keep_their_scale_and_raise_no_question(ends, seed):
 
 def test_a_code_that_the_same_people_gave_to_every_item_is_asked_about():
     frame, truth = planted([1, 2, 3, 4, 5])
-    frame.loc[:24, ITEMS], truth[:25] = 6, NAN
+    frame.loc[:49, ITEMS], truth[:50] = 6, NAN
     assert_planted(read_survey(frame), truth, 1)
 
 

@@ -76,3 +76,16 @@ def test_numbered_labels_keep_the_points_that_nobody_chose(numbers):
 def test_an_anchor_that_sounds_like_no_answer(ends):
     column = column_of([f"1 - {ends[0]}", "2", "3", "4", f"5 - {ends[1]}"])
     assert_scores(column, [1, 2, 3, 4, 5])
+
+
+def test_a_batterys_items_agree_on_whether_a_point_was_offered():
+    points = ["Never", "Rarely", "Often", "Always"]
+    counts = {"q_1": [15, 15, 15, 15], "q_2": [1, 1, 29, 29]}
+    survey = from_columns(**{name: np.repeat(points, n) for name, n in counts.items()})
+    for name, n in counts.items():
+        assert_scores(survey[name], np.repeat([1, 2, 3, 4], n))
+
+
+def test_open_answers_in_a_battery_lend_it_no_points():
+    survey = from_columns(q_1=["Yes", "No"] * 2, q_2=["OK", "No", "Too dear", "It broke"])
+    assert_scores(survey["q_1"], [1, 0] * 2)
