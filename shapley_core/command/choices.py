@@ -28,7 +28,9 @@ def chosen(asked: Namespace, survey: Survey, spec: Spec) -> Spec:
         spec = spec.without(set(spec.drivers) - set(asked.drivers))
     if asked.outcome not in (None, spec.outcome):
         spec = spec.with_(cut=None, level="auto")
-    options = given(asked, _AS_IN_PYTHON) | ({"controls": []} if asked.no_controls else {})
+    options: dict[str, Any] = given(asked, _AS_IN_PYTHON) | (
+        {"controls": []} if asked.no_controls else {}
+    )
     options["stack"] = _stack(asked, survey, spec.stack)
     options["same_brands"] = spec.same_brands | dict(asked.same_brand)
     options["brands_with_gaps"] = [*spec.brands_with_gaps, *asked.keep_brand]

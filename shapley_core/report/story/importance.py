@@ -39,16 +39,18 @@ class ImportanceChapter:
         """Shares of noise are one line in the summary, and no chart."""
         result = self.result
         themed, many = bool(result.roles.themes), len(result.table) > MAX_STEPS
+        extra: Place = "extra"
+        appendix: Place = "appendix"
         story: Place = "extra" if Shares.of(result).all_noise else "story"
         items: Place = "extra" if many else story
         for wanted, key, name, make, place in (
             (themed, "themes", "Themes", ranking.themes, story),
             (themed, "theme_items", "Themes and their items", ranking.themes_and_items, items),
             (many, "leaders", "Leading drivers", ranking.leaders, story),
-            (True, "ranking", "Ranking", ranking.ranking, "extra" if many or themed else story),
+            (True, "ranking", "Ranking", ranking.ranking, extra if many or themed else story),
             (True, "waterfall", "Waterfall to 100%", ranking.waterfall, story),
-            (True, "explained", "Waterfall to R²", ranking.explained, "extra"),
-            (True, "table", "Table of shares", ranking.table, "appendix"),
+            (True, "explained", "Waterfall to R²", ranking.explained, extra),
+            (True, "table", "Table of shares", ranking.table, appendix),
         ):  # fmt: skip
             if wanted:
                 yield Offer(

@@ -37,7 +37,8 @@ class Leaders:
         """An item's share depends on its theme's size, so none is crowned across themes."""
         known = result.uncertainty if result.base.game.is_plain else None
         twins, borrowed = (_flagged(result, kind) for kind in (TWIN, BORROWED))
-        return cls(result, Shares.of(result), known and known.resamples.shares, twins, borrowed)
+        resampled = known.resamples.shares if known else None
+        return cls(result, Shares.of(result), resampled, twins, borrowed)
 
     @classmethod
     def of_themes(cls, result: Result) -> "Leaders":

@@ -63,7 +63,7 @@ class Shares:
             table["importance"].to_numpy(),
             np.where(leaning < 0, -1, 1).tolist(),
             intervals=table[["share_low", "share_high"]].to_numpy() if result.uncertainty else None,
-            noise=None if items.noise is None else roles.by_theme(1.0 * real) == 0,
+            noise=None if items.noise is None else roles.by_theme(real.astype(np.float64)) == 0,
             fixed_decimals=numbers.places(len(roles.drivers)),
             noun="theme",
         )
