@@ -79,7 +79,8 @@ class _Family:
         self.witnesses = hearing.witnesses(self.first, self.columns)
         self.order = order_of(self.items, len(found), hearing.scores(self.witnesses))
         is_listed = self.order.is_clear and not np.isnan(self.known).any()
-        self.strength, own = self.order.strength_of(self.known) if is_listed else (1, 1)
+        strength, own = self.order.strength_of(self.known) if is_listed else (1.0, 1.0)
+        self.strength: float = strength
         self.is_contradicted = self.strength < t.CONTRADICTED and own < t.OWN_STRENGTH
         self.sure_way = self.proposal.sure_way and not self.is_contradicted
 
