@@ -176,13 +176,6 @@ class Result:
         table = {"importance": roles.by_theme(self.fit.solution.importance), "share": shares}
         return pd.DataFrame(table | {"share_low": low, "share_high": high}, roles.group_names)
 
-    @cached_property
-    def theme_ties(self) -> pd.DataFrame:
-        names = self.themes.index
-        return pd.DataFrame(
-            _tied(self.roles.by_theme(self._resampled_shares)), names, names.rename(None)
-        )
-
     @property
     def checks(self) -> list[Finding]:
         """The checks that fired, as records."""

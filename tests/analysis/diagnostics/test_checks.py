@@ -71,7 +71,11 @@ CASES = {
         {},
         "“x3”, “x4” and “gap” can be worked out",
     ),
-    "few": (lambda t: t.head(40), {}, "5.0 respondents per driver.*adjusted R²"),
+    "few": (
+        lambda t: t.head(40),
+        {"accept_proposals": True},
+        "5.0 respondents per driver.*adjusted R²",
+    ),
     "weak": (lambda t: t.assign(y=noise() + 0.05 * t["y"]), {}, "weak.*“y”"),
     "constant": (lambda t: t.assign(flat=3), {}, "same answer to “flat”"),
     "rare": (lambda t: t.assign(tick=(noise() > 2.3) * 1), {}, "“tick”: so rarely ticked"),
