@@ -196,6 +196,8 @@ class PriorityStory:
             return Cell(_REASONS[row["reason"]], faint=True)
         if row["quadrant"] != FIX_FIRST:
             return Cell(row["quadrant"])
+        if self._found.is_wide_open and not self._has_favourite:
+            return Cell("Too close to call", strong=True)
         if self._has_favourite:
             return Cell("Could be first" if at else FIX_FIRST, strong=True)
         return Cell(FIX_FIRST + " (tied)" * (len(self._first) > 1), strong=True)

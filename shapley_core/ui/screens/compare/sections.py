@@ -72,10 +72,13 @@ def details(told: Chapters) -> None:
             _heading("Importance")
             shares = told.groups.importance[depth]
             with analysis.working("Working out each group’s shares"):
-                chart = shares.chart() if len(shares.modelled) > 1 else None
-            if chart:
-                show(chart)
-            _show(shares.table)
+                found = shares.found
+            if found:
+                _show(shares.chart)
+                _show(shares.table)
+            else:
+                st.markdown(plain(f"{shares.headline}."))
+                _on_request("Each group’s shares", "shares", shares.table)
 
 
 def _scores(told: Chapters, depth: int) -> None:
