@@ -39,6 +39,9 @@ def test_a_focus_and_what_cannot_be_acted_on_change_the_advice(priorities):
     page.keyboard.press("Escape")
     pick(page, "focus-group", "Ours")
     expect(exhibit(page, "priority_list")).to_contain_text("Ours: start with “x2”")
+    for screen in ("Compare", "Priorities"):
+        go_to(page, screen)
+        expect(page.get_by_role("combobox", name="Focus on")).to_have_value("Ours")
     pick(page, "focus-benchmark", "Cheap")
     expect(exhibit(page, "prize")).to_contain_text("the gap to Cheap")
     click(page, "Adjust the advice")
@@ -57,3 +60,12 @@ def test_a_what_if_is_kept_under_a_name_and_shown_again(priorities):
     expect(exhibit(page, "what_if")).to_have_count(0)
     page.locator(".st-key-scenario-show-0 button").click()
     expect(exhibit(page, "what_if")).to_contain_text("Raising “x1”")
+
+
+def test_no_bars_stand_under_a_finding_of_no_must_have(priorities):
+    page = priorities
+    click(page, "Penalty and reward", "tab")
+    expect(page.get_by_role("heading", name="No driver is clearly a must-have")).to_be_visible()
+    expect(exhibit(page, "penalty_reward")).to_have_count(0)
+    page.get_by_text("The figures").click()
+    expect(exhibit(page, "penalty_reward")).to_be_visible()

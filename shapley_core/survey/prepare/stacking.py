@@ -97,8 +97,11 @@ def _notes(stack: Stack, shown: Mask) -> list[Note]:
         people=int(shown.any(axis=1).sum()),
         unseen="" if shown.all() else unseen,
     )
-    names = {one.name: brand for row in stack.guesses.values() for brand, one in row.items()}
-    notes = [OTHER_NAME(name=name, brand=brand) for name, brand in names.items()]
+    names: dict[tuple[str, str], str] = {}
+    for row in stack.guesses.values():
+        for brand, one in row.items():
+            names.setdefault((bare(one.name), brand), one.name)
+    notes = [OTHER_NAME(name=name, brand=brand) for (_, brand), name in names.items()]
     absent = [
         brand for brand, seen in zip(stack.brands, shown.sum(axis=0), strict=True) if not seen
     ]

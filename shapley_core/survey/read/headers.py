@@ -197,6 +197,10 @@ def _one_row(first_row: int, header: list[str]) -> Header:
     return Header(first_row, header, header)
 
 
+def _carried_on(before: str, heading: str) -> str:
+    return heading or before
+
+
 def _two_rows(first_row: int, upper: list[str], lower: list[str]) -> Header:
     """Names over wordings, as Qualtrics writes; or questions over items, as SurveyMonkey does."""
     has_gaps = any(
@@ -208,7 +212,7 @@ def _two_rows(first_row: int, upper: list[str], lower: list[str]) -> Header:
             upper, lower = lower, upper
         return Header(first_row, upper, lower, (TWO_ROWS(holding="names and question wording"),))
     items = ["" if _is_no_item(item) else item for item in lower]
-    questions: list[str] = list(accumulate(upper, lambda before, heading: heading or before))
+    questions = list(accumulate(upper, _carried_on))
     repeats, names, labels = Counter(items), [], []
     for heading, question, item in zip(upper, questions, items, strict=True):
         labels.append(f"{question} - {item}" if question and item else item or heading)

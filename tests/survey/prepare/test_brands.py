@@ -96,6 +96,8 @@ def test_another_name_is_one_brand_in_every_list():
     stack = find_grid(survey)
     served = dict(zip(stack.brands, stack.questions["Served"], strict=True))
     assert (served["Coke"], served["Diet Pepsi"]) == (None, "Served - Pepsi light")
+    notes = survey.prepare(Preparation(stack=stack)).notes
+    assert sum("to be “Diet Pepsi”" in note for note in notes) == 1
     with pytest.raises(sc.OpenQuestion) as asked:
         sc.analyze(survey, stack=stack, outcome="Liking", drivers=["Served", *TRAITS])
     assert sum("Diet Pepsi?" in one.text for one in asked.value.questions) == 1

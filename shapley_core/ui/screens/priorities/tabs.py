@@ -52,7 +52,15 @@ def _fix_first(result: Result) -> None:
 def _penalty_and_reward(result: Result) -> None:
     with analysis.working("Fitting the low and high scores"):
         chart = penalty_reward.chart(result)
-    show(chart)
+    # Bars under a null finding would be read as must-haves and delighters all the same.
+    found = bool(result.advice.bends)
+    if found:
+        show(chart)
+    else:
+        st.subheader(plain(chart.headline), anchor=False)
+        st.caption("A low score hurts about as much as a high one helps, as far as can be told.")
     if (figures := folded("The figures", "penalty-figures")).open:
         with figures:
+            if not found:
+                show(chart)
             show(penalty_reward.table(result))
