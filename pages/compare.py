@@ -3,15 +3,11 @@
 import streamlit as st
 
 from shapley_core.ui.screens.compare import choices, sections
-from shapley_core.ui.session import analysis, state
-from shapley_core.ui.widgets import filter_bar, focus, rename
+from shapley_core.ui.session import analysis
+from shapley_core.ui.widgets import results_bar
 from shapley_core.ui.widgets.refusals import shown_here
 
-state.need_survey()
-bar = st.container(horizontal=True, vertical_alignment="center")
-if analysis.is_complete(state.spec()):
-    with bar, st.container(width="content"):
-        filter_bar.show()
+bar = results_bar.begin()
 with shown_here():
     analysis.need_result()
     left, right = st.columns([2, 5], gap="large")
@@ -20,9 +16,7 @@ with shown_here():
         choices.grouping()
     # A drop on the picker changes the Spec as it is drawn.
     result, told = analysis.need_result(), None
-    with bar:
-        focus.selector(result)
-        rename.button(result)
+    results_bar.finish(bar, result)
     with right, shown_here("levels"):
         found = sections.chapters(result)
         sections.levels(found)

@@ -157,7 +157,7 @@ def test_an_engagement_survey(page):
     expect(headline(page, "segment_themes_chart")).to_contain_text("“Workload” matters more for Co")
     table = exhibit(page, "segment_themes_table")
     expect(table.get_by_role("rowheader")).to_have_count(1 + 24)
-    expect(table).to_contain_text("Not shown: 1 group under 5 people")
+    expect(table).to_contain_text("3 people in no group shown are counted with the smallest")
 
     go_to(page, "Export")
     assert "“Growth” matters most" in " ".join(titles(download(page, "Download the deck")))

@@ -200,7 +200,7 @@ class Phrases:
         return wording.sentences(
             ungrouped * many,
             *map(str, found.left_out[:2]),
-            small * bool(found.hidden),
+            small * bool(found.hidden and not added),
             f"{few} counted with the smallest." * bool(added),
         )
 
