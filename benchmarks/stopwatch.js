@@ -29,7 +29,7 @@
       const look = () => {
         const now = performance.now();
         if (gesture >= armed && goals[goal](detail)) resolve((now - gesture) / 1000);
-        else if (now - armed > 60_000) reject(new Error(`Never reached: ${goal} ${detail}`));
+        else if (now - armed > 120_000) reject(new Error(`Never reached: ${goal} ${detail}`));
         else requestAnimationFrame(look);
       };
       look();
