@@ -159,7 +159,7 @@ class Base:
             *routing.questions,
         ]:
             raise OpenQuestion(questions)
-        roles = Roles.of(survey, spec, routing.routes)
+        roles = Roles.of(source, spec, routing.routes)
         answered = np.array([term.usable() for term in roles.terms])
         weights = weights_of(survey, spec)
         keep, steps = np.ones(survey.n_rows, dtype=bool), [("Rows of data", survey.n_rows)]

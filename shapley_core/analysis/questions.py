@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from shapley_core.analysis.goal import Goal
 from shapley_core.analysis.spec import FitSpec, Spec
 from shapley_core.common.questions import Question
 from shapley_core.common.words import listed
 from shapley_core.survey import Column, Outline, Preparation, Survey, language
 from shapley_core.survey.cells import written
-from shapley_core.survey.prepare.recodes import observed_scale
+from shapley_core.survey.prepare.recodes import has_two_in_order, observed_scale
 from shapley_core.survey.scoring import thresholds as t
 from shapley_core.survey.scoring.asking import questions
 from shapley_core.survey.scoring.asking.hearing import Hearing, confirming, option, tally
@@ -32,9 +33,29 @@ def scoring_questions(survey: Survey, spec: FitSpec) -> list[Question]:
     drivers = [column for column in columns(spec.drivers) if column not in as_groups]
     controls = [column for column in columns(spec.controls) if column not in as_groups]
     asked = _questions(whole, spec, [*filter(None, [outcome]), *drivers, *controls], outcome)
-    if outcome and outcome.kind == "scale" and drivers and not asked:
-        asked += _on_direction(outcome, drivers, spec.lower_is_better is not None)
-    return asked
+    if asked or not outcome:
+        return asked
+    if goal := goal_of(survey, spec):
+        return [goal.question()] if goal.doubt else []
+    if outcome.kind == "scale" and not has_two_in_order(outcome):
+        return list(_on_direction(outcome, drivers, spec.lower_is_better is not None))
+    return []
+
+
+def goal_of(survey: Survey, spec: FitSpec) -> Goal | None:
+    """The answer to explain, if the outcome has two with no order.
+
+    `survey` is as it was read. Everyone is heard, so that each segment explains the same answer,
+    unless it takes the filter to leave only two.
+    """
+    for heard in (_unfiltered(survey, spec), survey.prepare(spec)):
+        if not spec.outcome or spec.outcome not in heard:
+            return None
+        as_groups = {heard.resolve(name) for name in spec.categorical if name in heard}
+        drivers = (heard[name] for name in spec.drivers if name in heard)
+        if goal := Goal.of(heard[spec.outcome], [c for c in drivers if c.name not in as_groups]):
+            return goal
+    return None
 
 
 def open_questions(survey: Survey, spec: Preparation, names: Iterable[str]) -> list[Question]:

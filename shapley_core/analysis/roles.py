@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from shapley_core.analysis.goal import Goal
+from shapley_core.analysis.questions import goal_of
 from shapley_core.analysis.routing import Route
 from shapley_core.analysis.short_labels import unnumbered
 from shapley_core.analysis.spec import FitSpec
@@ -14,9 +16,9 @@ from shapley_core.analysis.spec.modelling import Cut
 from shapley_core.common.words import listed
 from shapley_core.engine.kernels import Flags, Floats
 from shapley_core.errors import ChoiceError, DataError, LimitError
-from shapley_core.survey import Column, Preparation, Recode, Survey, unhidden
+from shapley_core.survey import Column, Recode, Survey, unhidden
 from shapley_core.survey.column import Heading
-from shapley_core.survey.prepare.recodes import recoded
+from shapley_core.survey.prepare.recodes import has_two_in_order, recoded
 
 MAX_DRIVERS = 200
 MAX_CATEGORIES = 100
@@ -83,8 +85,10 @@ class Roles:
 
     @classmethod
     def of(
-        cls, survey: Survey, spec: FitSpec, routes: Mapping[str, Route] | None = None
+        cls, source: Survey, spec: FitSpec, routes: Mapping[str, Route] | None = None
     ) -> "Roles":
+        """`source` is the survey as it was read, before the Spec prepares it."""
+        survey = source.prepare(spec)
         name, routed = cls.check(survey, spec), routes or {}
         categorical = {survey.resolve(name) for name in spec.categorical}
 
@@ -95,8 +99,8 @@ class Roles:
             return Term(name, column, column.short_label, dummies, routed.get(name))
 
         drivers = _told_apart(tuple(map(term, spec.drivers)))
-        outcome = _outcome(survey, name)
         cut = spec.cut if spec.cut != Cut() else None
+        outcome = _outcome(name, survey[name], goal_of(source, spec), bool(cut))
         if cut:
             outcome = replace(outcome, column=recoded(outcome.column, Recode(**dict(cut))))
         held = (replace(one, column=unhidden(one.column)) for one in map(term, spec.controls))
@@ -156,22 +160,21 @@ def _told_apart(terms: tuple[Term, ...]) -> tuple[Term, ...]:
     )
 
 
-def _outcome(survey: Survey, name: str) -> Term:
-    """Two answers need no order: the outcome is giving the commoner one, and its label says so."""
-    column = survey[name]
+def _outcome(name: str, column: Column, goal: Goal | None, is_cut: bool) -> Term:
+    """Of two answers in words, the outcome is giving one of them, and its label says which."""
     term = Term(name, column, unnumbered(column.short_label))
-    if column.kind not in ("category", "text"):
-        return term
-    given = [answer for answer in column.answers() if answer.count and not answer.missing]
-    if len(given) != 2:
+    if goal:
+        recode = Recode(order=(goal.other.value, goal.answer.value), at_least=2)
+        return Term(name, recoded(column, recode), f"{term.label}: {goal.answer.label}")
+    if column.kind in ("category", "text"):
         raise DataError(
             f"The outcome {term.mention} is text with no known order. Put its answers in order, "
             "or choose a rating or a yes/no question."
         )
-    rarer, commoner = sorted(given, key=lambda answer: answer.count)
-    recode = Recode(order=(rarer.value, commoner.value), at_least=2)
-    scored = survey.prepare(Preparation(recodes={column.name: recode}))[name]
-    return Term(name, scored, f"{term.label}: {commoner.label}")
+    if has_two_in_order(column) and not is_cut:
+        for top in (answer for answer in column.answers() if answer.score == 2):
+            return Term(name, recoded(column, Recode(at_least=2)), f"{term.label}: {top.label}")
+    return term
 
 
 def _box(survey: Survey, spec: FitSpec) -> Cut | None:

@@ -7,6 +7,7 @@ from itertools import groupby, takewhile
 
 from shapley_core.survey import language
 from shapley_core.survey.column import Heading
+from shapley_core.survey.scoring import thresholds as t
 
 _BRACKETED = re.compile(r"(.*\S)\s*\[([^\[\]]+)\]")
 _SEPARATOR = re.compile(r"\s[-–—|]\s|(?<=[:?.…])-|:\s|(?<=[?…])\s|(?<=\.\.\.)\s")
@@ -14,9 +15,6 @@ _ASIDE = re.compile(r" \(([^\W\d][^()]*)\)$| / ")
 """Weaker separators, as in "Fun (Apple)" and "Fun / Apple", for a wording that has no other."""
 _ITEM_NAME = re.compile(r"(.+?)(?:[_.]\d+|[_.]?r\d+|\[\w+\]|(?<=\d)_?[a-z])")
 _LONGEST_WORDING = 2000
-_FEWEST_LIKE_ITEMS = 3
-_SHARED_WORDS = 3
-"""Questions that open with so many of the same words are worded alike."""
 
 
 def stem_and_item(label: str) -> Iterator[tuple[str, str]]:
@@ -81,19 +79,19 @@ def with_like_items(
         if heading.battery is not None:
             runs.append([])
         elif last and same_answers(
-            last.name, heading.name, len(_opening([last, heading])) >= _SHARED_WORDS
+            last.name, heading.name, len(_opening([last, heading])) >= t.SHARED_WORDS
         ):
             runs[-1].append(heading)
         else:
             runs.append([heading])
     found, taken = dict(headings), {heading.battery for heading in headings.values()}
-    for run in (run for run in runs if len(run) >= _FEWEST_LIKE_ITEMS):
+    for run in (run for run in runs if len(run) >= t.FEWEST_LIKE_ITEMS):
         items = [heading for heading in run if not _is_overall(heading.label)]
-        if len(items) < _FEWEST_LIKE_ITEMS:
+        if len(items) < t.FEWEST_LIKE_ITEMS:
             continue
         opening = _opening(items)
         battery = " ".join(opening) + "…"
-        if len(opening) < _SHARED_WORDS or battery in taken:
+        if len(opening) < t.SHARED_WORDS or battery in taken:
             battery = f"{items[0].name} to {items[-1].name}"
         taken.add(battery)
         found |= {item.name: replace(item, battery=battery) for item in items}

@@ -215,10 +215,6 @@ class Column:
 
         return [np.isin(places, meant(*one)) for one in zip(names, asked, strict=True)]
 
-    @property
-    def missing_answers(self) -> list[Value]:
-        return [answer.value for answer in self.answers() if answer.missing]
-
     def rows_with(self, wanted: Sequence[Value]) -> Mask:
         """Which rows gave one of these answers."""
         found = self.find(wanted)

@@ -18,6 +18,7 @@ TOTAL = 50
 MILD = 20
 _LONGEST_ANSWER = 120
 _LONGEST_TERM = 5
+_SHORTEST_DENIAL = 3
 _NO_VALUE = re.compile(r"[-–—.?*_]|\.\.\.|#[A-ZÄÖÜ/0¡¿]+[!?]?|[-+]?(?i:inf|infinity)")
 _DRESSING = re.compile(
     r"</?[a-z][^<>]*>|&nbsp;|^\(?[a-g][.)] (?=\w\w)"
@@ -122,7 +123,8 @@ class Lexicon:
         elif negations and strong and negations[-1] < strong[0] and min(degrees) > MILD:
             degree = MILD  # "not very" is mild, where "definitely not" is strong
         # "Gar" alone is "not at all", but in "ganz und gar wichtig" it is "entirely".
-        alone = "at_all" in roles and not (stems or rest)
+        # An answer that ends in it, as "Zero at all" does, is the low end whatever its other word.
+        alone = "at_all" in roles and not stems and (not rest or roles[-1] == "at_all")
         negated = bool(negations) or alone or min(degrees, default=0) < 0
         topic, low_pole = self.stems[stems[0]] if stems else (None, False)
         form = " ".join(t for i, t in enumerate(terms) if i in strong or roles[i] == "at_all")
@@ -191,6 +193,13 @@ def readings(answer: str, lexicon: Lexicon) -> list[Reading]:
     text = _wording(answer)
     rate = None if lexicon.time_words.isdisjoint(text.split()) else rate_degree(text)
     return [*([] if rate is None else [Reading(rate, "period")]), *lexicon.readings(text)]
+
+
+def is_denial(answer: str) -> bool:
+    """Whether the answer is a phrase that denies and names nothing, as "I don't do this" is."""
+    if len(answer.split()) < _SHORTEST_DENIAL:
+        return False
+    return any(Reading(-PLAIN, negated=True) in readings(answer, one) for one in lexicons())
 
 
 def own_words(answer: str) -> set[str]:

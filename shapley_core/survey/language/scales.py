@@ -14,11 +14,13 @@ from shapley_core.survey.language.lexicon import (
     TOTAL,
     Lexicon,
     Reading,
+    is_denial,
     ladders,
     lexicons,
     means_missing,
     readings,
 )
+from shapley_core.survey.language.topics import pattern, says
 
 MAX_WORDINGS = 60
 """More distinct answers than this are not the points of a scale, however they are spelt."""
@@ -29,6 +31,8 @@ _FIRST_SYLLABLE = 0x2E80
 """From here, Unicode has the scripts that put no space between words."""
 _GLOSS = re.compile(r"\s*(?:\(.*\)|\s[-–—]\s.*|:\s.*)$")
 """An explanation after an answer, as in "Rarely (once or twice)" and "Good - no complaints"."""
+_AMOUNT_GLOSS = re.compile(r"\([^()\d]*\d[^()]*\)")
+"""As in "Part time (less than 30 hours)", where "less" is no degree of the answer."""
 
 
 @dataclass(frozen=True)
@@ -148,9 +152,9 @@ def likely_degrees(answers: Collection[str]) -> tuple[dict[str, int], bool]:
     best: dict[str, Reading] = {}
     for lexicon in lexicons() if len(answers) <= MAX_WORDINGS else ():
         read = {
-            a: min(found, key=lambda r: len(r.rest))
+            a: _qualified(a, lexicon) or min(found, key=lambda r: len(r.rest))
             for a in answers
-            if (found := readings(a, lexicon))
+            if (found := readings(_AMOUNT_GLOSS.sub("", a), lexicon))
         }
         best = max(best, read, key=lambda one: sum(map(_is_telling, one.values())))
     poles = Counter(reading.rest for reading in best.values() if reading.degree)
@@ -164,6 +168,20 @@ def likely_degrees(answers: Collection[str]) -> tuple[dict[str, int], bool]:
         return {a: r.degree * (1 if r.rest == high else -1) for a, r in best.items()}, False
     stems = {reading.rest for reading in best.values() if _is_telling(reading)}
     return {a: r.degree for a, r in best.items() if _is_telling(r) or r.rest in stems}, True
+
+
+def _qualified(answer: str, lexicon: Lexicon) -> Reading | None:
+    """A known point with a clause after it lies beside that point: "Never, but open to it" a
+    little nearer the middle than "Never", and "Never, and not open to it" a little lower."""
+    parts = re.split(rf" (?={pattern('and', 'but')} )", bare(answer), maxsplit=1)
+    if len(parts) == 1 or not all(reading.rest for reading in readings(answer, lexicon)):
+        return None
+    opening, clause = parts
+    point = next((r for r in readings(opening, lexicon) if not r.rest), None)
+    if point is None:
+        return None
+    step = -int(sign(point.degree)) if says("but", clause) else -says("negation", clause)
+    return replace(point, degree=point.degree + step)
 
 
 def built_alike(answers: Collection[str]) -> bool:
@@ -267,7 +285,7 @@ def _best_topic(
             fits = (_fitted(reading, topic, rest, lexicon) for reading in found)
             if fitting := [reading for reading in fits if reading]:
                 points[answer] = max(fitting, key=lambda reading: reading.topic == topic)
-        points = _none_below_low(points)
+        points = _none_below_low(_without_denial(points))
         if len(points) > len(best[1]) and _is_scale(points.values(), topic, rest):
             best = topic or rest or None, points
     return best
@@ -279,8 +297,8 @@ def _fitted(reading: Reading, topic: str | None, rest: str, lexicon: Lexicon) ->
         return reading
     if reading.topic != topic:
         return None
-    if reading.rest == rest:
-        return reading
+    if reading.rest == rest or misspells(reading.rest, rest):  # "comfortably" for "comfortable"
+        return replace(reading, rest=rest)
     if topic is None and any(reading.rest == prefix + rest for prefix in lexicon.prefixes):
         return replace(reading.opposite(), rest=rest)
     return None
@@ -299,6 +317,13 @@ def _is_scale(points: Collection[Reading], topic: str | None, rest: str) -> bool
             return False
     forms = {(point.degree, point.form, point.negated) for point in points if point.degree}
     return len(forms) == len({form[0] for form in forms})
+
+
+def _without_denial(points: dict[str, Reading]) -> dict[str, Reading]:
+    """Beside "Not at all comfortable", which is the low end, "I don't do this" is no point."""
+    if not any((p.topic or p.rest) and p.degree <= -PLAIN for p in points.values()):
+        return points
+    return {a: p for a, p in points.items() if p.topic or p.degree != -PLAIN or not is_denial(a)}
 
 
 def _none_below_low(points: dict[str, Reading]) -> dict[str, Reading]:

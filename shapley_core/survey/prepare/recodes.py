@@ -120,6 +120,11 @@ def _awaiting_place(column: Column, order: Sequence[Value], ranks: Floats, new: 
     )
 
 
+def has_two_in_order(column: Column) -> bool:
+    """Whether its scores come from an order of just two answers."""
+    return column.scale == (1, 2) and any(note.kind is ORDERED for note in column.scoring.remarks)
+
+
 def observed_scale(column: Column) -> tuple[float, float]:
     """The ends of its scale, or else its lowest and highest score."""
     scores = column.value_scores()

@@ -24,8 +24,6 @@ from shapley_core.survey.scoring.ratings import (
 )
 from shapley_core.survey.scoring.scores import Scoring
 
-_READINGS = 4
-
 
 def of_bare_numbers(case: Case) -> Scoring:
     """The likeliest set of codes for no answer, with the scale that the rest are on."""
@@ -40,7 +38,7 @@ def of_bare_numbers(case: Case) -> Scoring:
         others: dict[bytes, tuple[float, Mask, str]] = {}
         for one in sorted(_code_sets(case, tally, scales, t.OUT_OF_REACH), key=itemgetter(0)):
             others.setdefault((one[1] | case.missing).tobytes(), one)
-        return (reading(*one) for one in list(others.values())[1:_READINGS])
+        return (reading(*one) for one in list(others.values())[1 : t.READINGS])
 
     if not case.may_drop:
         return reading(0.0, case.missing, "")

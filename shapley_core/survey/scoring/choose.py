@@ -20,7 +20,6 @@ from shapley_core.survey.scoring.scores import Scoring
 from shapley_core.survey.scoring.set_aside import numbers_set_aside, text_set_aside
 
 TICK_BOX = NoteKind("tick-box", "read as a tick-box: 1 if ticked, 0 for {empty}")
-_FEW_WORDS = 3
 _SEEN_BUT_EMPTY = -99
 """What some survey tools write, in place of 0, for a box that was seen and not ticked."""
 
@@ -97,7 +96,7 @@ def _of_mixed(case: Case, unnumbered: Mask) -> Scoring | None:
     order = Scoring("scale", case.missing, ranks=numbers, sure_way=True, reason=reason)
     whole = points.min() <= 1 and points.max() in HIGH[UNUSUAL < 1] if rated else plain.any()
     few = case.may_drop and counts[unnumbered].sum() < counts[case.chosen].sum() / 2
-    if few and (case.are_strays(unnumbered) or (whole and unnumbered.sum() <= _FEW_WORDS)):
+    if few and (case.are_strays(unnumbered) or (whole and unnumbered.sum() <= t.FEW_WORDS)):
         best = _of_numbers(case.without(np.isnan(numbers)))
         asks = rated and counts[unnumbered].max() >= t.MATTERS
         if plain.any() or best.kind != "category":
@@ -112,7 +111,7 @@ def _of_words(case: Case) -> Scoring:
     """Text, in which a number is one more wording, unless it is a code such as -99."""
     cells, plain = case.item.cells, case.unlabelled & ~np.isnan(case.numbers)
     codes = plain & ((case.numbers < 0) | (case.numbers >= t.FAR))
-    if case.may_drop and 0 < plain.sum() <= _FEW_WORDS and np.array_equal(codes, plain):
+    if case.may_drop and 0 < plain.sum() <= t.FEW_WORDS and np.array_equal(codes, plain):
         case = case.without(codes)
     best = Scoring("category", case.missing)
     if np.count_nonzero(~case.missing) <= t.MOST_WORDINGS:
@@ -129,7 +128,7 @@ def _worded_ends(
     item, places = case.item, np.flatnonzero(unnumbered).tolist()
     texts = [case.words.get(place, "") for place in places]
     given = {point for point in points.tolist() if 0 <= point < t.FAR}
-    if len(texts) > _FEW_WORDS or not is_rating(given):
+    if len(texts) > t.FEW_WORDS or not is_rating(given):
         return None
     found = item.glossary.recognise(frozenset(texts))
     known = found.degrees if found and len(found.degrees) == len(texts) else {}

@@ -214,6 +214,7 @@ def _proposed(
     if not 2 < len({bare(text) or i for i, text in enumerate(given)}) <= t.MOST_POINTS + 1:
         return
     is_list = any(means_none(text) and not item.glossary.leaning(text) for text in given)
+    is_list |= sum(language.is_only("region", text) for text in given) > 1
     is_plain = is_list or language.is_only("demographic", item.heading.short_label)
     if band_starts(given) or (is_plain and not said.is_scale):
         return

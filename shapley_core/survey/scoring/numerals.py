@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from shapley_core.common.notes import Note, NoteKind
 from shapley_core.survey import language
 from shapley_core.survey.cells import Floats, Mask
+from shapley_core.survey.scoring import thresholds as t
 
 READ_AS = NoteKind("read as", "“{text}” read as {number}")
 
@@ -24,7 +25,6 @@ _WITH_MARK = (
 _POINT, _COMMA = _WITH_MARK.format(d=".", t=","), _WITH_MARK.format(d=",", t=".")
 
 _UNIT = re.compile(r"([^\d+-]{0,5})([-+]?\d[\d.,]*)(\D{0,8})")
-_LOOKED_AT = 20
 
 _NUMBER = r"[-+]?\d{1,6}"
 _FIRST = re.compile(rf"[(\[]?({_NUMBER})(?:[)\]]|\s*[-–—=:.]|\s|(?=[^\W\d]{{3}}))[\s\-–—=:]*(\D*)")
@@ -73,7 +73,7 @@ def read_numbers(texts: Any, comma_file: bool = False) -> tuple[Floats, Note | N
 
 def _without_unit(array: Any) -> Any:
     """A sign or currency that nearly every number shares, as in "Ł42" or "12 kr", is their unit."""
-    found = [_UNIT.fullmatch(text or "") for text in array[:_LOOKED_AT].to_pylist()]
+    found = [_UNIT.fullmatch(text or "") for text in array[: t.UNIT_SAMPLE].to_pylist()]
     units = Counter((match[1], match[3]) for match in found if match)
     (before, after), n = units.most_common(1)[0] if units else (("", ""), 0)
     unit = (before + after).strip()
@@ -83,7 +83,7 @@ def _without_unit(array: Any) -> Any:
     counts_up = {match[2] for match in found if match} == set(
         map(str, range(1, n + 1))
     )  # "第1", "第2"
-    if n < max(2, 0.8 * len(found) - 1) or not (
+    if n < max(2, t.UNIT_SHARE * len(found) - 1) or not (
         language.is_only("currency", unit) or (is_sign and not counts_up)
     ):
         return array
@@ -117,7 +117,7 @@ def _floats(array: Any) -> Floats:
 def numbered(label: str) -> tuple[float, str]:
     """The number in "10 - Extremely likely", "Good (4)" or "4/5", or NaN; and the words with it."""
     label = " ".join(label.replace("−", "-").split())
-    if len(label) <= 200:
+    if len(label) <= t.LONGEST_LABEL:
         if re.fullmatch(_NUMBER, label):
             return float(label), ""
         if match := _OUT_OF.fullmatch(label):

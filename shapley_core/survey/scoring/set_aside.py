@@ -55,7 +55,7 @@ def text_set_aside(case: Case) -> Kind | None:
         return None
     if _named_as_id(case):
         return "id"
-    phrases = sum(" " in text or not text.isascii() for text in sample) > len(sample) / 4
+    phrases = sum(" " in text or not text.isascii() for text in sample) > t.PHRASES * len(sample)
     if distinct >= t.MANY_ANSWERS and distinct > answers / 2:
         return "text" if phrases or distinct < t.NEARLY_ALL * answers else "id"
     headings = heading.name, heading.label

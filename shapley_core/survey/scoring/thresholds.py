@@ -73,6 +73,8 @@ FEWEST_ALONE, MOST_ALONE, RARE_ANSWER = 4, 7, 0.02
 ORDER_FOUND, ENOUGH_FOR_ORDER = 5.5, 100
 AGAINST, MOST = -0.15, 0.75
 """A rating runs against the others from this correlation, with this share of them."""
+RATINGS_LINKED = 0.5
+"""An answer to the outcome goes with higher ratings when it does so for this share of them."""
 
 # Sizes.
 MOST_POINTS, MOST_WORDINGS, MOST_NUMBERS = 11, MAX_WORDINGS, 30
@@ -88,5 +90,13 @@ FAR = 66
 SLIDER_FILLED = 0.9
 SAMPLE, MANY_ANSWERS, MANY_PHRASES, NEARLY_ALL = 300, 20, 1000, 0.9
 """For telling IDs, dates and open text: answers looked at, and how many distinct ones are many."""
+PHRASES = 0.25
+"""Text is open answers, and not IDs, when more than this share of it is phrases."""
+FEW_WORDS, READINGS = 3, 4
+"""The most worded answers among numbers that are ends or no answer; readings kept of numbers."""
+UNIT_SAMPLE, UNIT_SHARE, LONGEST_LABEL = 20, 0.8, 200
+"""Answers looked at for a unit; the share that must carry it; the longest label with a number."""
+FEWEST_LIKE_ITEMS, SHARED_WORDS = 3, 3
+"""So many neighbours are a battery if their questions open with so many of the same words."""
 UNLIKE_WIDTH = 1.4
 """Items of an average are on different scales when one is this many times as wide."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from shapley_core.common.notes import NoteKind
 from shapley_core.survey.cells import Floats, Mask, written
-from shapley_core.survey.language.lexicon import own_words
+from shapley_core.survey.language.lexicon import is_denial, own_words
 from shapley_core.survey.language.scales import STRONG, WordedScale, likely_degrees, misspells
 from shapley_core.survey.scoring import thresholds as t
 from shapley_core.survey.scoring.case import Case
@@ -59,7 +59,8 @@ class Wording:
         """Whether an unknown answer leans one way, or shares a word with the known ones."""
         text = self.words.get(place, "")
         theirs = (own_words(other) for p, other in self.words.items() if self.known[p])
-        return bool(self.case.item.glossary.leaning(text) or own_words(text) & set().union(*theirs))
+        leans = self.case.item.glossary.leaning(text) and not is_denial(text)
+        return bool(leans or own_words(text) & set().union(*theirs))
 
     def hints(self) -> tuple[Floats, bool, str]:
         """What the words suggest of the order; whether that shows its way; and why, if they do."""

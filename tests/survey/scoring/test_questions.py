@@ -73,6 +73,17 @@ def assert_planted(survey, truth, asks, spec=SPEC):
         (FINNISH, "En osaa sanoa", 1),
         ("AO01|AO02|AO03|AO04|AO05", None, 1),
         ("A5|A4|A3|A2|A1", None, 1),
+        ("Not important|Less important|Neutral|Somewhat important|Very important", None, 0),
+        ("Nothing at all|Only a little|Some|A lot", None, 0),
+        ("Zero at all|A little|A moderate amount|A lot", None, 1),
+        ("Not at all confident|Not so confident|Somewhat confidant|Very confident", None, 0),
+        (
+            "Not at all calm|Not so calm|Somewhat calm|Very calm|Extremely calm",
+            "I don't do that",
+            1,
+        ),
+        ("I don't do this|Monthly|Weekly|Daily", None, 0),
+        ("Never, and do not want to|Never, but would like to|Rarely|Sometimes|Often", None, 1),
     ],
 )
 def test_text(points, no_answer, asks):
@@ -279,3 +290,36 @@ def test_tick_boxes_yes_or_no_and_units(answers, scores):
 def test_not_applicable_is_told_from_dont_know_and_from_a_blank():
     column = column_of([*AGREE[:3], "Did not use", "No branch near me (N/A)", "Don't know", None])
     assert column.not_applicable().tolist() == [False] * 3 + [True, True, False, False]
+
+
+@pytest.mark.parametrize(
+    "points",
+    [
+        "Not at all useful|Slightly useful|Passably useful|Very useful|Extremely useful",
+        "Never, and do not want to|Never, but would like to|Rarely|Sometimes|Often",
+    ],
+)
+def test_a_rare_answer_worded_like_the_others_is_not_proposed_as_missing(points):
+    points = points.split("|")
+    frame, truth = planted(points, n=900)
+    rare = 2 if "Passably" in points[2] else 1
+    moved = (truth == rare) & (np.arange(900) % 8 > 0)[:, None]
+    truth[moved] += np.where(np.arange(900) % 2, 1, -1)[moved.nonzero()[0]]
+    frame[ITEMS] = np.array(points)[truth.astype(int)]
+    assert_planted(read_survey(frame), truth, 1)
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [
+        "Asia|Europe|North America|South America",
+        "Full time (30 or more hours)|Part time (less than 30 hours)|Not working|Retired|Student",
+    ],
+)
+def test_regions_and_kinds_of_work_raise_no_question(answers):
+    frame, _ = planted([1, 2, 3, 4, 5])
+    frame["Who"] = np.resize(answers.split("|"), 300)
+    if "Asia" in answers:
+        frame["Who"] = pd.qcut(frame["Overall"].rank(method="first"), 4, answers.split("|"))
+    survey = read_survey(frame.astype({"Who": str}))
+    assert scoring_questions(survey, SPEC.with_(drivers=[*ITEMS, "Who"])) == []

@@ -11,6 +11,7 @@ import numpy as np
 from shapley_core.common.questions import Option, Question
 from shapley_core.common.words import spelling
 from shapley_core.survey.cells import Floats, Rows, Value, written
+from shapley_core.survey.language.lexicon import own_words
 from shapley_core.survey.scoring import thresholds as t
 from shapley_core.survey.scoring.asking.hearing import (
     Changes,
@@ -150,9 +151,17 @@ class _Family:
                 return end
         return None
 
+    def _is_worded_alike(self, answer: int) -> bool:
+        """However rare, "Passably useful" is a point beside "Very useful"."""
+        words = [own_words(column.wording(place)) for column, place in self.answers]
+        own = words.pop(answer)
+        return any(own & other for other in words)
+
     def _offers(self, ranked: list[int]) -> Iterator[tuple[float, Option]]:
         """Each way to settle it, with its surprise."""
         first, proposal, odd = self.first, self.proposal, self._no_point(ranked)
+        if odd is not None and proposal.sure_way and self._is_worded_alike(odd):
+            odd = None
         yield proposal.surprise, self._ordering(ranked)
         if not self.sure_way:
             yield np.inf, self._ordering(ranked[::-1])
