@@ -27,10 +27,8 @@ class Goal:
     def of(cls, outcome: Column, drivers: Sequence[Column]) -> "Goal | None":
         """The answer that goes with higher ratings. With no scores to go by, the commoner one.
 
-        None unless the outcome has two answers and no order.
+        `outcome` has no order. None unless it has two answers.
         """
-        if outcome.kind not in ("category", "text"):
-            return None
         given = [answer for answer in outcome.answers() if answer.count and not answer.missing]
         if len(given) != 2:
             return None

@@ -1,6 +1,7 @@
 """The questions on scoring that have to be settled before a result is shown."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from weakref import WeakKeyDictionary
 
 from shapley_core.analysis.goal import Goal
 from shapley_core.analysis.spec import FitSpec, Spec
@@ -15,6 +16,10 @@ from shapley_core.survey.scoring.asking.hearing import Hearing, confirming, opti
 from shapley_core.survey.scoring.asking.testimony import links
 from shapley_core.survey.scoring.numerals import read_numbers
 
+_REMEMBERED = 8
+_ASKED: WeakKeyDictionary[Survey, dict[object, list[Question]]] = WeakKeyDictionary()
+"""By the columns' roles, so that a new filter, weight or seed does not hear the data again."""
+
 
 def scoring_questions(survey: Survey, spec: FitSpec) -> list[Question]:
     """The open questions on the columns whose scores this analysis uses, once for each battery.
@@ -22,7 +27,17 @@ def scoring_questions(survey: Survey, spec: FitSpec) -> list[Question]:
     `survey` is as it was read, before the Spec prepares it.
     """
     whole = _unfiltered(survey, spec)
+    roles = spec.outcome, spec.drivers, spec.controls, spec.categorical, tuple(spec.groups)
+    key, known = (roles, spec.lower_is_better is None), _ASKED.setdefault(whole, {})
+    earlier = known.pop(key, None)
+    asked = known[key] = _on_scores(whole, spec) if earlier is None else earlier
+    for old in list(known)[:-_REMEMBERED]:
+        known.pop(old, None)
+    goal = None if asked else goal_of(survey, spec)
+    return [goal.question()] if goal and goal.doubt else list(asked)
 
+
+def _on_scores(whole: Survey, spec: FitSpec) -> list[Question]:
     def columns(names: Iterable[str | None]) -> list[Column]:
         return [whole[name] for name in names if name and name in whole]
 
@@ -33,13 +48,9 @@ def scoring_questions(survey: Survey, spec: FitSpec) -> list[Question]:
     drivers = [column for column in columns(spec.drivers) if column not in as_groups]
     controls = [column for column in columns(spec.controls) if column not in as_groups]
     asked = _questions(whole, spec, [*filter(None, [outcome]), *drivers, *controls], outcome)
-    if asked or not outcome:
-        return asked
-    if goal := goal_of(survey, spec):
-        return [goal.question()] if goal.doubt else []
-    if outcome.kind == "scale" and not has_two_in_order(outcome):
-        return list(_on_direction(outcome, drivers, spec.lower_is_better is not None))
-    return []
+    if outcome and outcome.kind == "scale" and not (asked or has_two_in_order(outcome)):
+        asked += _on_direction(outcome, drivers, spec.lower_is_better is not None)
+    return asked
 
 
 def goal_of(survey: Survey, spec: FitSpec) -> Goal | None:
@@ -50,6 +61,8 @@ def goal_of(survey: Survey, spec: FitSpec) -> Goal | None:
     """
     for heard in (_unfiltered(survey, spec), survey.prepare(spec)):
         if not spec.outcome or spec.outcome not in heard:
+            return None
+        if heard[spec.outcome].kind not in ("category", "text"):
             return None
         as_groups = {heard.resolve(name) for name in spec.categorical if name in heard}
         drivers = (heard[name] for name in spec.drivers if name in heard)

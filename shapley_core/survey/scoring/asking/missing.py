@@ -19,7 +19,7 @@ from shapley_core.survey.scoring.asking.hearing import (
     option,
     tally,
 )
-from shapley_core.survey.scoring.asking.testimony import off_the_scale
+from shapley_core.survey.scoring.asking.testimony import off_the_scale, standardised
 from shapley_core.survey.scoring.scores import Scoring
 
 if TYPE_CHECKING:
@@ -44,17 +44,21 @@ def _support(hearing: Hearing, rivals: dict[Column, Scoring], drops: bool) -> di
     """What the data says for each rival. The disputed answers of other items do not testify."""
     rows = {c: hearing.per_row(c, differing(c, r.missing), False) for c, r in rivals.items()}
     support = dict.fromkeys(rivals, 0.0)
+    witnesses = {column: hearing.witnesses(column) for column in rivals}
+    everyone = list(dict.fromkeys(one for some in witnesses.values() for one in some))
+    place, scores = {witness: i for i, witness in enumerate(everyone)}, hearing.scores(everyone)
+    for theirs, witness in zip(scores, everyone, strict=True):
+        theirs[rows.get(witness, [])] = np.nan
+    given, scores = ~np.isnan(scores), standardised(scores)
     for column, rival in rivals.items():
         if column.kind == "number" and differing(column, rival.missing).sum() > 1:
             continue  # Amounts need not keep to a trend out to their highest few.
-        witnesses = hearing.witnesses(column)
-        others = hearing.scores(witnesses)
-        for theirs, witness in zip(others, witnesses, strict=True):
-            theirs[rows.get(witness, [])] = np.nan
+        others = [place[witness] for witness in witnesses[column]]
         kept = hearing.per_row(column, (column.scoring if drops else rival).scores, np.nan)
         # Where the same people gave that answer to every item, only the other columns can speak.
-        outside = others[[witness not in rows for witness in witnesses]]
-        heard = (off_the_scale(kept, rows[column], some) for some in (others, outside))
+        outside = [place[witness] for witness in witnesses[column] if witness not in rows]
+        panels = [others] if outside == others else [others, outside]
+        heard = (off_the_scale(kept, rows[column], scores[some], given[some]) for some in panels)
         support[column] = max(heard, key=abs) * (1 if drops else -1)
     return support
 

@@ -19,22 +19,28 @@ def standardised(columns: Floats) -> Floats:
 
 def links(scores: Floats, witnesses: Floats) -> Floats:
     """The correlation with each witness, or 0 where chance could explain it."""
-    own, theirs = standardised(scores[None])[0], standardised(witnesses)
-    both = np.maximum(~np.isnan(witnesses) @ (~np.isnan(scores)).astype(float), 1)
+    return _links(scores, standardised(witnesses), ~np.isnan(witnesses))
+
+
+def _links(scores: Floats, theirs: Floats, given: Mask) -> Floats:
+    own = standardised(scores[None])[0]
+    both = np.maximum(np.count_nonzero(given & ~np.isnan(scores), axis=1), 1)
     found = theirs @ own / both
-    return np.where(np.abs(found) * np.sqrt(both) > t.LINK_Z, found, 0)
+    return np.asarray(np.where(np.abs(found) * np.sqrt(both) > t.LINK_Z, found, 0))
 
 
-def off_the_scale(scores: Floats, disputed: Mask, witnesses: Floats) -> float:
+def off_the_scale(scores: Floats, disputed: Mask, witnesses: Floats, given: Mask) -> float:
     """How much more surprising the disputed rows are as an end point than as no answer.
 
     People at an end point carry on the scale's trend in their other answers. People who gave no
-    answer are like everyone else.
+    answer are like everyone else. `witnesses` are standardised, and `given` marks their answers.
     """
+    if not len(witnesses):
+        return 0.0
     rest = np.where(disputed, np.nan, scores)
-    weights = links(rest, witnesses)
-    heard = weights**2 @ ~np.isnan(witnesses)
-    says = np.where(heard > 0, weights @ standardised(witnesses), np.nan)
+    weights = _links(rest, witnesses, given)
+    heard = weights**2 @ given
+    says = np.where(heard > 0, weights @ witnesses, np.nan)
     on, off = ~np.isnan(rest + says), disputed & ~np.isnan(says)
     if not (off.any() and on.any() and np.ptp(rest[on]) and says[on].std()):
         return 0.0
