@@ -175,7 +175,7 @@ SOUND_EDITS = {
     "weight": st.none(),
     "controls": st.just([]),
     "themes": st.just({}),
-    "filters": st.sampled_from([{}, {"Region": ["West"]}]),
+    "filters": st.sampled_from([{}, {"Region": ["West", "South"]}]),
     "missing": st.sampled_from(["auto", "em", "pairwise"]),
     "seed": st.integers(0, 99),
     "resamples": st.sampled_from([0, 8]),

@@ -1,6 +1,9 @@
 """What a visitor clicks, reads off the screen and finds in a download."""
 
 import re
+from contextlib import suppress
+
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 
 from tests.browser.harness import settle
 from tests.report.deck_checks import chart_values, slides
@@ -9,6 +12,20 @@ from tests.report.deck_checks import chart_values, slides
 def click(page, name, role="button"):
     page.get_by_role(role, name=name).first.click()
     settle(page, 200)
+
+
+def pick(page, box, option):
+    """Choose from a drop-down. A scroll or a rerun closes its list, so it may take another go."""
+    box.scroll_into_view_if_needed()
+    wanted = page.get_by_role("option", name=option, exact=True)
+    for _ in range(5):
+        settle(page)
+        box.click()
+        with suppress(PlaywrightTimeout):
+            wanted.click(timeout=3000)
+            return settle(page)
+        page.keyboard.press("Escape")
+    raise AssertionError(f"“{option}” was never offered.")
 
 
 def download(page, button):

@@ -5,19 +5,9 @@ from playwright.sync_api import expect
 from shapley_core import Spec, find_grid, read_survey
 from shapley_core.paths import ASSETS
 from tests.browser.harness import go_to, load_analysis, settle, upload
-from tests.browser.job_moves import click, download, exhibit, headline, titles
+from tests.browser.job_moves import click, download, exhibit, headline, pick, titles
 
 TRACKER = ASSETS / "samples" / "supermarket_tracker.sav"
-
-
-def pick(page, label, option):
-    """Scrolling closes an open list, so it comes first."""
-    box = page.get_by_role("combobox", name=label)
-    box.scroll_into_view_if_needed()
-    settle(page)
-    box.click()
-    page.get_by_role("option", name=option, exact=True).click()
-    settle(page)
 
 
 def test_a_client_against_its_rivals_and_why_it_moved(page):
@@ -30,7 +20,7 @@ def test_a_client_against_its_rivals_and_why_it_moved(page):
     click(page, "Compare by Interview date")
     expect(exhibit(page, "segments_level")).to_contain_text("without Dash Mart")
 
-    pick(page, "Focus on", "Greenway")
+    pick(page, page.get_by_role("combobox", name="Focus on"), "Greenway")
     expect(headline(page, "rivals_level")).to_contain_text("behind Thrift & Co")
     expect(headline(page, "rivals")).to_contain_text("trails Thrift & Co on “Value for money”")
     expect(headline(page, "segments_chart")).to_contain_text("“Online ordering” has drifted up")
@@ -38,7 +28,7 @@ def test_a_client_against_its_rivals_and_why_it_moved(page):
         "since Q1 2025, and lower scores for “Helpful staff”"
     )
 
-    pick(page, "From", "Q4 2025")
+    pick(page, page.get_by_role("combobox", name="From"), "Q4 2025")
     why = headline(page, "segments_why")
     expect(why).to_contain_text("NPS for Greenway fell 20.0 points since Q4 2025")
     chosen = why.inner_text().strip()

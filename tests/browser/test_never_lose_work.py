@@ -156,7 +156,8 @@ def test_work_that_timed_out_is_said_to_be_gone(browser):
         upload(page, "Survey file", STUDY.file)
         page.goto("about:blank")
         deadline = time.monotonic() + 60
-        while not reported(server, "FREED") and time.monotonic() < deadline:
+        while len(reported(server, "FREED")) < len(reported(server, "READ")):
+            assert time.monotonic() < deadline
             time.sleep(0.2)
         page.go_back()
         expect(page.get_by_text(GONE)).to_be_visible()

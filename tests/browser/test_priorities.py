@@ -5,7 +5,8 @@ from playwright.sync_api import expect
 
 from shapley_core import Spec
 from tests.analysis.actions.test_priorities import market
-from tests.browser.harness import go_to, load_analysis, settle, upload
+from tests.browser.harness import go_to, load_analysis, upload
+from tests.browser.job_moves import click, exhibit, pick
 
 
 @pytest.fixture
@@ -16,36 +17,21 @@ def priorities(page):
     return page
 
 
-def exhibit(page, key):
-    return page.locator(f".st-key-exhibit-{key}")
-
-
-def pick(page, key, option):
-    page.locator(f".st-key-{key} input").click()
-    page.get_by_role("option", name=option).click()
-    settle(page)
-
-
-def click(page, name, role="button"):
-    page.get_by_role(role, name=name).first.click()
-    settle(page)
-
-
 def test_a_focus_and_what_cannot_be_acted_on_change_the_advice(priorities):
     page = priorities
     expect(exhibit(page, "priority_list")).to_contain_text("Start with “x1”")
     click(page, "Focus")
-    pick(page, "focus-column", "brand")
+    pick(page, page.locator(".st-key-focus-column input"), "brand")
     page.keyboard.press("Escape")
-    pick(page, "focus-group", "Ours")
+    pick(page, page.locator(".st-key-focus-group input"), "Ours")
     expect(exhibit(page, "priority_list")).to_contain_text("Ours: start with “x2”")
     for screen in ("Compare", "Priorities"):
         go_to(page, screen)
         expect(page.get_by_role("combobox", name="Focus on")).to_have_value("Ours")
-    pick(page, "focus-benchmark", "Cheap")
+    pick(page, page.locator(".st-key-focus-benchmark input"), "Cheap")
     expect(exhibit(page, "prize")).to_contain_text("the gap to Cheap")
     click(page, "Adjust the advice")
-    pick(page, "not-actionable", "x2")
+    pick(page, page.locator(".st-key-not-actionable input"), "x2")
     expect(exhibit(page, "priority_list")).to_contain_text("Ours: start with “x3”")
 
 

@@ -6,21 +6,15 @@ from playwright.sync_api import expect
 
 from tests.browser import picker_moves as moves
 from tests.browser.harness import go_to, settle, upload
+from tests.browser.job_moves import click, pick
 from tests.survey.support import outside
-
-
-def click(page, label, role="button"):
-    page.get_by_role(role, name=label).first.click()
-    settle(page)
 
 
 def test_the_burger_tracker_gives_its_shares_in_five_actions(page):
     upload(page, "Survey file", outside("real/burger.sav"))
     page.get_by_role("button", name="Find what drives “Q4”").click()
     page.get_by_text("Method", exact=True).click()
-    page.get_by_role("combobox", name="Model").click()
-    page.get_by_role("option", name="Linear").click()
-    settle(page)
+    pick(page, page.get_by_role("combobox", name="Model"), "Linear")
     chart = page.locator(".js-plotly-plot").first
     for share in ("22.6%", "9.2%", "7.3%"):
         expect(chart).to_contain_text(share)

@@ -103,7 +103,8 @@ def _named(table: RawTable) -> dict[str, RawColumn]:
                 if not column.load().filled.any():
                     continue
                 column = replace(column, name=column.label or f"Column {number}")
-            column = replace(column, label=without_html(column.label))
+            if column.label != column.name:  # A name is the user's own text, and stays as it is.
+                column = replace(column, label=without_html(column.label))
             if column.may_be_text and column.load().is_text:
                 cells = answers_without_html(column.load())
                 yield from with_options(column.name, column.label, cells)

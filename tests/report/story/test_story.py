@@ -177,6 +177,13 @@ def test_themes_keep_the_marks_for_direction_and_noise():
     }
 
 
+def test_a_driver_that_far_fewer_answered_shows_its_own_base():
+    table = survey()
+    table.loc[::2, "x1"] = np.nan
+    labels = {bar.label for bar in told(table, missing="em").exhibit("ranking").bars}
+    assert labels == {"x1 (n = 300)", *names(6)[1:]}
+
+
 def test_equal_shares_that_are_rounded_apart_are_explained():
     signs = np.array(list(product([-1.0, 1.0], repeat=4)) * 10)
     table = pd.DataFrame(signs[:, :3], columns=names(3)).assign(y=signs.sum(axis=1) + 0.5)

@@ -93,11 +93,6 @@ def test_html_leaves_the_answers(tmp_path):
         assert_scores(column, [1, 2, 3, 4, 5] * 2)
 
 
-def test_html_leaves_a_wording_that_is_also_the_name():
-    name = "<b>Fair</b> &amp; kind"
-    assert from_columns(**{name: AGREE})[name].label == "Fair & kind"
-
-
 def test_other_angle_brackets_stay():
     answers = ["<5", "<none>", "a<b and c>d", "R&D", '<img src="a.png">']
     assert {a.label for a in from_columns(q=answers * 4)["q"].answers()} == set(answers)

@@ -48,7 +48,7 @@ def test_one_click_gives_the_level_the_bases_and_themes_to_name():
     shown = re.search(r"NPS</small> (\S+)", level)[1].replace("−", "-")
     assert float(shown) == pytest.approx(nps, abs=0.051)
     assert "n = 400" in level
-    assert "Item L (n = 320)" in app.get("plotly_chart")[0].proto.spec
+    assert "Base: 320 respondents" in " ".join(one.value for one in app.caption)
 
     next(box for box in app.text_input if "theme" in box.label).set_value("Price")
     click(app, "Use these themes")

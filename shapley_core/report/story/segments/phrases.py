@@ -18,7 +18,7 @@ from shapley_core.report.story.numbers import cell
 from shapley_core.report.story.wording import quote
 
 LOW = "*"
-_NAME = 50
+_NAME = 60
 _SHORT = 36
 _FEW_COLUMNS = 10
 """A table with more groups than this, and no more drivers, has a row for each group."""
