@@ -155,6 +155,7 @@ def test_an_engagement_survey(page):
     expect(exhibit(page, "priority_list")).to_contain_text("Favourable")
     compare_by(page, "Department")
     expect(headline(page, "segment_themes_chart")).to_contain_text("“Workload” matters more for Co")
+    page.get_by_text("Each group’s shares").click()
     table = exhibit(page, "segment_themes_table")
     expect(table.get_by_role("rowheader")).to_have_count(1 + 24)
     expect(table).to_contain_text("3 people in no group shown are counted with the smallest")

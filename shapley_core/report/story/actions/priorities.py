@@ -35,6 +35,8 @@ _LOWER_BASE = 0.85
 """A driver answered by under this part of the best-answered one has its base shown."""
 _LIKELY = 0.8
 """Among tied drivers, one with this chance of being first is called the likeliest."""
+_MOST_TIED = 5
+"""With more tied for first than this, to name two of them would mislead."""
 _NAMED = 7
 """A crowded map names this many from the top of the list, and the three largest shares."""
 
@@ -108,7 +110,7 @@ class PriorityStory:
             others = (listed(first[1:], 2), counted(len(first) - 1, "other"))
             return [*(f"{lead}, but {some} cannot be ruled out" for some in others), lead]
         tied = f"No single first priority: {len(first)} drivers are too close to call"
-        if self._found.is_wide_open:
+        if self._found.is_wide_open or len(first) > _MOST_TIED:
             return [tied]
         some = (listed(first, most) for most in (4, 3, 2))
         return [*(f"{names} come first, too close to call" for names in some), tied]
@@ -281,7 +283,7 @@ class PriorityStory:
         first = [wording.named(label) for label in self._first]
         verb = "combines" if len(first) == 1 else "combine"
         forms = [f"{listed(first, most)} best {verb} importance with {room}" for most in (3, 2)]
-        plain = not first or found.is_wide_open
+        plain = not first or found.is_wide_open or len(first) > _MOST_TIED
         headline = self.headline if plain else wording.fitted(*forms, self.headline)
         return Quadrants(
             key="priority_map",

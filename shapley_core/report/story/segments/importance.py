@@ -16,13 +16,13 @@ from shapley_core.report.story.numbers import BLANK, NEGATIVE, percent
 from shapley_core.report.story.segments.phrases import (
     Phrases,
     arrow,
-    fitting,
     short,
     some,
     trend_cell,
 )
 from shapley_core.report.story.segments.scores import MAX_LINES
 from shapley_core.report.story.shares import Shares
+from shapley_core.report.story.wording import fitted
 
 MAX_SERIES, MAX_BARS = 4, 24
 
@@ -116,7 +116,7 @@ class ImportanceStory:
     def _flip(self, d: int, up: int, down: int) -> str:
         label, names = short(self.overall.labels[d]), self.words.names
         where = "in" if self.comparison.waves else "for"
-        return fitting(
+        return fitted(
             f"{label} works in opposite directions: positive {where} {names[up]}, "
             f"negative {where} {names[down]}"
         )
@@ -129,7 +129,7 @@ class ImportanceStory:
             moved = (
                 f"{'rose' if up else 'fell'} from {self._texts[d][against]} to {now} in {names[g]}"
             )
-            return fitting(f"The importance of {label} {moved}")
+            return fitted(f"The importance of {label} {moved}")
         other = percent(found.value[d, g] - found.difference[d, g], self.overall.decimals)
         if against != THE_REST or len(names) == 2:
             other = self._texts[d][1 - g if against == THE_REST else against]

@@ -16,10 +16,10 @@ from shapley_core.report.story.segments.phrases import (
     LOW,
     Phrases,
     arrow,
-    fitting,
     level_axis,
     level_name,
 )
+from shapley_core.report.story.wording import fitted
 from shapley_core.survey.language.bands import band_starts
 
 MAX_BARS = 13
@@ -61,7 +61,7 @@ class LevelStory:
     def headline(self) -> str:
         words, what = self.words, self.what + self.words.whose
         if not self.standings.sound(self.standings.level).any():
-            return fitting(f"The bases are too low to compare {what} {words.by_words}")
+            return fitted(f"The bases are too low to compare {what} {words.by_words}")
         if words.comparison.waves:
             return self._over_time(what)
         if words.comparison.focus is not None:
@@ -76,11 +76,11 @@ class LevelStory:
         tests, names, texts = self.standings.level, self.words.names, self._texts
         if not self.differing:
             by = self.words.by_words
-            return fitting(f"{what} differs {by} by no more than chance{self._within_chance()}")
+            return fitted(f"{what} differs {by} by no more than chance{self._within_chance()}")
         order = descending(tests.value[0])
         top, bottom = (f"{names[g]} ({texts[g]})" for g in (order[0], order[-1]))
         if len(names) == 2:
-            return fitting(f"{what} is higher for {top} than for {bottom}")
+            return fitted(f"{what} is higher for {top} than for {bottom}")
         above = [g for g in order if g in self.differing and tests.difference[0, g] > 0][:1]
         below = [g for g in order if g in self.differing and tests.difference[0, g] < 0][-1:]
         parts = [
@@ -95,7 +95,7 @@ class LevelStory:
         rest = self.result.metric.text(tests.value[0, group] - tests.difference[0, group])
         end = {order[0]: "highest", order[-1]: "lowest"}.get(group, "higher" if above else "lower")
         one = f"{what} is {end} for {names[group]}, at {texts[group]} against {rest} for the rest"
-        return fitting(*[f"{what} is {' and '.join(parts)}"] * (len(parts) > 1), one)
+        return fitted(*[f"{what} is {' and '.join(parts)}"] * (len(parts) > 1), one)
 
     def _of_focus(self, focus: int) -> str:
         tests, names, texts = self.standings.level, self.words.names, self._texts
@@ -111,7 +111,7 @@ class LevelStory:
             leaders = [f"{names[g]} ({texts[g]})" for g in ahead]
             more = f" and {counted(len(ahead) - 1, 'other')}" * (len(ahead) > 1)
             whom = [*[listed(leaders)] * (len(ahead) == 2), leaders[0] + more]
-            return fitting(
+            return fitted(
                 *(
                     f"{stands}{what} at {texts[focus]}, clearly behind {named}"
                     for what in (f" {on}", "")
@@ -119,16 +119,14 @@ class LevelStory:
                 )
             )
         if len(behind) == len(rivals):
-            return fitting(f"{own} leads {on}, ahead of {names[rivals[0]]} ({texts[rivals[0]]})")
+            return fitted(f"{own} leads {on}, ahead of {names[rivals[0]]} ({texts[rivals[0]]})")
         if behind:
-            return fitting(
-                f"{own} is ahead of {len(behind)} {others} {on}, and clearly trails none"
-            )
+            return fitted(f"{own} is ahead of {len(behind)} {others} {on}, and clearly trails none")
         rest = self.result.metric.text(tests.value[0, focus] - tests.difference[0, focus])
         if focus in self.differing:
             side = "ahead of" if aim * tests.difference[0, focus] > 0 else "behind"
-            return fitting(f"{own} is {side} the rest ({rest}) {on}")
-        return fitting(
+            return fitted(f"{own} is {side} the rest ({rest}) {on}")
+        return fitted(
             f"{own} and the rest ({rest}) differ {on} by no more than chance{self._within_chance()}"
         )
 
@@ -138,14 +136,14 @@ class LevelStory:
         latest = int(np.flatnonzero(sound)[-1])
         if self.drifts and latest not in self.differing:
             step = self.result.metric.change(float(tests.slope[0]))
-            return fitting(f"{what} has drifted {words.drift(tests, 0, texts, sound, step)}")
+            return fitted(f"{what} has drifted {words.drift(tests, 0, texts, sound, step)}")
         if self.differing:
             wave = self.differing[-1]
             verb = "rose" if tests.difference[0, wave] > 0 else "fell"
             before = texts[tests.against[0, wave]]
             moved = f"{what} {verb} from {before} to {texts[wave]} in {words.names[wave]}"
-            return fitting(f"{moved}, and is now {texts[latest]}" if wave < latest else moved)
-        return fitting(
+            return fitted(f"{moved}, and is now {texts[latest]}" if wave < latest else moved)
+        return fitted(
             f"{what} is {texts[latest]} in {words.names[latest]}, with no change beyond chance"
             f"{self._within_chance()}"
         )

@@ -11,8 +11,9 @@ from shapley_core.report.exhibit import Cell, Series, SeriesChart, Table
 from shapley_core.report.story import wording
 from shapley_core.report.story.numbers import NEGATIVE, cell, percent
 from shapley_core.report.story.segments.importance import MAX_BARS
-from shapley_core.report.story.segments.phrases import Phrases, arrow, fitting, short, weighting
+from shapley_core.report.story.segments.phrases import Phrases, arrow, short, weighting
 from shapley_core.report.story.shares import Shares
+from shapley_core.report.story.wording import fitted
 
 MAX_SERIES = 6
 CHART, TABLE = ("outcomes", "Several outcomes"), ("outcomes_table", "Shares by outcome")
@@ -71,7 +72,7 @@ class OutcomeStory:
             return f"Shares for {len(names)} outcomes, with no test of the differences"
         if not self._differing:
             both = f"{short(names[0])} and {short(names[1])}"
-            return fitting(
+            return fitted(
                 *[f"The same drivers matter for {both}, within chance"] * (len(names) == 2),
                 "No driver’s importance differs between these outcomes by more than chance",
             )
@@ -81,7 +82,7 @@ class OutcomeStory:
             more, less = less, more
         high, low = (self._cells[at][d].text.split()[0] for at in (more, less))
         lead = f"{short(self.overall.labels[d])} matters more for {short(names[more])}"
-        return fitting(
+        return fitted(
             f"{lead} ({high}) than for {short(names[less])} ({low})",
             f"{lead}: {high} against {low}",
         )

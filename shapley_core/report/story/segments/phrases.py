@@ -24,12 +24,6 @@ _FEW_COLUMNS = 10
 """A table with more groups than this, and no more drivers, has a row for each group."""
 
 
-def fitting(*headlines: str) -> str:
-    """The first that fits two lines. It may open with "the outcome"."""
-    found = wording.fitted(*headlines)
-    return found[0].upper() + found[1:] if found.startswith("the ") else found
-
-
 def short(label: str) -> str:
     """A driver in a headline that also names groups and figures."""
     return wording.named(label, _NAME)
@@ -56,11 +50,11 @@ def weighting(result: Result) -> str:
 
 
 def level_name(result: Result) -> str:
-    """For a sentence: "NPS", a short outcome's own wording, or "the outcome"."""
+    """For a sentence: "NPS", or the opening of the outcome's wording."""
     if result.metric.kind == "nps":
         return "NPS"
-    label = wording.outcome(result)
-    return quote(label) if len(label) <= _SHORT else "the outcome"
+    cut = wording.outcome(result).removeprefix(label := result.roles.outcome.label)
+    return wording.named(label, _SHORT) + cut
 
 
 def level_axis(result: Result) -> str:

@@ -10,8 +10,9 @@ from shapley_core.analysis.segments.rivals import Lead, Rivalry
 from shapley_core.analysis.segments.standings import THE_REST
 from shapley_core.report.exhibit import Rivals, Standing
 from shapley_core.report.story.numbers import BLANK, NEGATIVE
-from shapley_core.report.story.segments.phrases import LOW, Phrases, fitting, short
+from shapley_core.report.story.segments.phrases import LOW, Phrases, short
 from shapley_core.report.story.segments.scores import TURNED, score_units
+from shapley_core.report.story.wording import fitted
 
 KEY, NAME = "rivals", "Against the rivals"
 MAX_ROWS = 12
@@ -58,10 +59,10 @@ class RivalStory:
         scores = f"{self.units.text(top.focus)} against {self.units.text(top.benchmark)}"
         main = f"{self.focus} {verb} {rival} on {short(top.label)}, {scores}"
         if lags and leads:
-            return fitting(f"{main}, and leads on {short(leads[0].label)}", main)
+            return fitted(f"{main}, and leads on {short(leads[0].label)}", main)
         side += " the best" * (self._is_best and bool(lags))
         count = f"{main}, and is {side} on {len(own)} of {len(every)} drivers"
-        return fitting(count, main) if len(own) > 1 else main
+        return fitted(count, main) if len(own) > 1 else main
 
     def _is_turned(self, lead: Lead) -> bool:
         return bool(self.result.directions.better[lead.driver] < 0)

@@ -15,12 +15,12 @@ from shapley_core.report.story.segments.phrases import (
     LOW,
     Phrases,
     arrow,
-    fitting,
     short,
     some,
     trend_cell,
 )
 from shapley_core.report.story.shares import Shares
+from shapley_core.report.story.wording import fitted
 
 MAX_LINES = 4
 MAX_ROWS, MAX_COLUMNS = 9, 7
@@ -111,7 +111,7 @@ class ScoreStory:
         if g is None:
             step = self.units.change(float(found.slope[q]))
             drift = words.drift(found, q, texts, ~self._low[q], step)
-            return fitting(
+            return fitted(
                 f"{label}{words.whose} has drifted {drift}", f"{label} has drifted {drift}"
             )
         up = found.difference[q, g] > 0
@@ -125,9 +125,9 @@ class ScoreStory:
                 f", after a {'fall' if up else 'rise'} in {words.names[w]}" for w in undone[:1]
             ]
             whole = (f"{label}{words.whose} {moved}{end}" for end in (*after, ""))
-            return fitting(*whole, f"{label} {moved}")
+            return fitted(*whole, f"{label} {moved}")
         than = words.other(found.against[q, g], g)
-        return fitting(
+        return fitted(
             f"{words.names[g]} scores {'better' if up else 'worse'} than {than} on {label}"
             f"{words.whose}: {texts[g]} against {other}"
         )

@@ -18,12 +18,11 @@ from shapley_core.report.story.numbers import cell
 from shapley_core.report.story.segments.levels import LevelStory
 from shapley_core.report.story.segments.phrases import (
     Phrases,
-    fitting,
     level_axis,
     level_name,
     short,
 )
-from shapley_core.report.story.wording import quote
+from shapley_core.report.story.wording import fitted, quote
 
 MAX_PARTS = 8
 _MOST = 0.6
@@ -196,7 +195,7 @@ class WhyStory:
             stands = f"{last} is {points} {'above' if gap.total > 0 else 'below'} {first}"
             openings = [f"{stands} on {what}", stands]
         options = [f"{opening}, and {why}" for why in self._reasons() for opening in openings]
-        return fitting(*options) if options else fitting(*openings)
+        return fitted(*options) if options else fitted(*openings)
 
     @property
     def _held(self) -> str:

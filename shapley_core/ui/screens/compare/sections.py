@@ -75,10 +75,9 @@ def details(told: Chapters) -> None:
                 found = shares.found
             if found:
                 _show(shares.chart)
-                _show(shares.table)
             else:
                 st.markdown(plain(f"{shares.headline}."))
-                _on_request("Each group’s shares", "shares", shares.table)
+            _on_request("Each group’s shares", "shares", shares.table)
 
 
 def _scores(told: Chapters, depth: int) -> None:
