@@ -21,6 +21,7 @@ from shapley_core.common.questions import OpenQuestion
 from shapley_core.engine import moments
 from shapley_core.engine.game import Game
 from shapley_core.engine.kernels import Flags, Floats, Ints
+from shapley_core.engine.pool import one_blas_thread
 from shapley_core.errors import DataError, LimitError
 from shapley_core.survey import Survey
 
@@ -70,7 +71,9 @@ class Base:
 
     def kept(self, key: Hashable, make: Callable[[], T]) -> T:
         """Work that every presentation of this base can share. The least recently used goes."""
-        found = self._kept[key] = self._kept.pop(key) if key in self._kept else make()
+        found = self._kept[key] = (
+            self._kept.pop(key) if key in self._kept else one_blas_thread(make)()
+        )
         for old in list(self._kept)[:-_REMEMBERED]:
             self._kept.pop(old, None)
         return cast(T, found)

@@ -12,11 +12,13 @@ from shapley_core.engine import linear, subsets
 from shapley_core.engine.kernels import Flags, Floats
 from shapley_core.engine.linear import Effort
 from shapley_core.engine.moments import Draws
+from shapley_core.engine.pool import one_blas_thread
 from shapley_core.engine.sampling import proportions
 from shapley_core.errors import DataError
 
 
 class Fit:
+    @one_blas_thread
     def __init__(self, base: Base, effort: Effort = "full") -> None:
         self.base = base
         self.kind = MODELS[base.model]
@@ -73,5 +75,6 @@ class Fit:
         """The people in each of the resamples that `resample` fits."""
         return Draws.of(self.base.person, count, seed, len(self.base.columns))
 
+    @one_blas_thread
     def resample(self, count: int, seed: int) -> Resamples:
         return self.solved.resample(self.draws(count, seed))

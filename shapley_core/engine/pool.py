@@ -9,6 +9,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ContextDecorator
 from functools import cache
 from typing import TypeVar
 
@@ -23,8 +24,9 @@ WORKERS = min(os.cpu_count() or 1, 16)
 _pool = ThreadPoolExecutor(WORKERS, thread_name_prefix="shapley")
 
 
-class _OneBlasThread:
-    """While the pool works, BLAS keeps to its caller's thread: its own only get in the way."""
+class _OneBlasThread(ContextDecorator):
+    """BLAS keeps to its caller's thread. Its own get in the pool's way, and spin on after each
+    small product, which doubled the cost of a comparison."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()

@@ -11,6 +11,7 @@ from shapley_core.analysis.spec.advice import BEST, REST, TOP
 from shapley_core.analysis.study.saved import Saved
 from shapley_core.analysis.study.study import Study
 from shapley_core.common import progress
+from shapley_core.engine.pool import one_blas_thread
 from shapley_core.errors import ChoiceError
 from shapley_core.report.deck import DeckWriter, deck
 from shapley_core.report.names import safe_name
@@ -94,6 +95,7 @@ def saved_file(results: Sequence[Result], study: Study | None = None) -> bytes:
     return Saved.of(survey, study.with_(analyses=specs)).to_bytes()
 
 
+@one_blas_thread
 def segment_decks(board: Storyboard, template: Template | None = None) -> bytes:
     """A zip with one deck per segment. Each is numbered, so no two names can clash."""
     stories = [found for story in board.stories for found in _segments(story.result)]
