@@ -67,9 +67,11 @@ def _same(first: Path, second: Path) -> bool:
 
 
 def _check_writable(path: Path) -> None:
-    """Opening for update changes nothing, and fails for a file that PowerPoint has open."""
+    """Opening for update changes nothing, and fails for a file that PowerPoint has open. Only
+    making a new file shows that Windows accepts its name."""
     if not path.exists():
-        path.parent.stat()
+        path.touch(exist_ok=False)
+        path.unlink()
     elif path.is_file():
         path.open("r+b").close()
     else:

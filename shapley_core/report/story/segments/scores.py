@@ -205,7 +205,7 @@ class ScoreStory:
         def score(value: float, text: str, low_base: bool, *, shaded: bool = True) -> Cell:
             if np.isnan(value):
                 return Cell(BLANK)
-            heat = float((value - low) / (high - low or 1)) if shaded else None
+            heat = float((value - low) / (high - low or 1)) if shaded and not low_base else None
             return Cell(text, float(units.value(value)), heat, text.endswith(("▲", "▼")), low_base)
 
         def row(q: int) -> tuple[Cell, ...]:
