@@ -208,6 +208,9 @@ def with_options(survey: Survey, spec: Spec | None, options: Fields) -> Spec:
     benchmark = given.pop("benchmark", None)
     group = given.pop("focus") if isinstance(given.get("focus"), str | int | float) else None
     asked = (spec or Spec()).with_(**given)
+    if spec and spec.outcome:
+        # The Spec's own choices give way, such as a cut made for another outcome. The options stay.
+        asked = settled(spec, asked, survey)[0].with_(**given)
     newly_stacked = asked.stack and not (spec and spec.stack)
     came_stacked = survey.person is not None and BRAND in survey and spec is None
     if "controls" not in given and (newly_stacked or came_stacked):

@@ -7,15 +7,19 @@ from typing import Any
 
 from shapley_core.analysis.api import with_options
 from shapley_core.analysis.spec import Segments, Spec
+from shapley_core.analysis.study.settle import settled
+from shapley_core.command.terminal import say
 from shapley_core.errors import ChoiceError, DataError
 from shapley_core.survey import Stack, Survey, find_grid
 from shapley_core.survey.prepare.grids import edits
 
 _AS_IN_PYTHON = (
     "outcome", "drivers", "weight", "controls", "categorical", "respondent", "model", "missing",
-    "resamples", "seed", "max_weight", "drop_straightliners", "level", "performance",
-    "lower_is_better", "not_actionable", "real_drivers", "other_outcomes", "split_outcome",
+    "resamples", "seed", "max_weight", "drop_straightliners", "performance", "not_actionable",
+    "real_drivers", "other_outcomes",
 )  # fmt: skip
+_OF_THE_OUTCOME = ("level", "lower_is_better", "split_outcome")
+"""Set once the outcome is scored, as a change of its scoring drops them."""
 
 
 def given(asked: Namespace, names: Iterable[str]) -> dict[str, Any]:
@@ -24,10 +28,6 @@ def given(asked: Namespace, names: Iterable[str]) -> dict[str, Any]:
 
 def chosen(asked: Namespace, survey: Survey, spec: Spec) -> Spec:
     """`spec` with what the flags override."""
-    if asked.drivers:
-        spec = spec.without(set(spec.drivers) - set(asked.drivers))
-    if asked.outcome not in (None, spec.outcome):
-        spec = spec.with_(cut=None, level="auto")
     options: dict[str, Any] = given(asked, _AS_IN_PYTHON) | (
         {"controls": []} if asked.no_controls else {}
     )
@@ -39,7 +39,10 @@ def chosen(asked: Namespace, survey: Survey, spec: Spec) -> Spec:
     averages = spec.averages | {name: items for name, *items in asked.average}
     spec = with_options(survey, spec, options | {"averages": averages})
     columns = survey.prepare(spec.with_(filters={}))
-    for step in (_segments, _scoring, _groups, _advice):
+    spec, dropped = settled(spec, _scoring(asked, columns, spec), survey)
+    for note in dropped:
+        say(str(note))
+    for step in (_segments, _groups, _advice):
         spec = step(asked, columns, spec)
     filters = {name: answers for name, *answers in asked.filter}
     filters |= {name: _range(low, high) for name, low, high in asked.between}
@@ -134,6 +137,7 @@ def _groups(asked: Namespace, columns: Survey, spec: Spec) -> Spec:
 
 
 def _advice(asked: Namespace, columns: Survey, spec: Spec) -> Spec:
+    spec = spec.with_(**given(asked, _OF_THE_OUTCOME))
     for name, score, scenario in asked.scenario:
         spec = spec.merged({"scenarios": {scenario: {name: score}}})
     routed = dict.fromkeys(asked.routed, True) | dict.fromkeys(asked.not_routed, False)

@@ -201,6 +201,16 @@ def test_a_grid_is_built_and_renamed_by_flags(run):
     assert level["value"] == pytest.approx(pd.read_csv(brands)["Recommend - Alder"].mean())
 
 
+def test_a_flag_drops_the_saved_choice_that_it_leaves_without_meaning(table, run):
+    run("survey.csv", *ROLES, "--what-if", "x1", 8, "--save", "saved.json")
+    _, out, err = run("survey.csv", "--load", "saved.json", "--reverse", "x1")
+    assert "“x1” was dropped" in err
+    assert "What if" not in out
+    assert "What if" in run("survey.csv", "--load", "saved.json")[1]
+    _, out, err = run("survey.csv", *ROLES, "--reverse", "y", "--level", "top_box", "--json")
+    assert (json.loads(out)["level"]["name"], err) == ("Top box", "")
+
+
 def test_one_command_reruns_every_analysis_of_a_study(table, run):
     survey, roles = sc.read_survey("survey.csv"), {"drivers": names(2), "resamples": 20}
     sc.export(

@@ -54,6 +54,13 @@ def test_the_cut_stays_with_the_role_and_not_with_the_column():
     assert sc.analyze(SURVEY, spec, resamples=0).table.loc["y", "direction"] == 1
 
 
+def test_options_settle_a_spec_as_an_edit_does_and_are_themselves_kept():
+    roles = {"outcome": "x4", "drivers": ["x1", "y"], "resamples": 0}
+    spec = sc.analyze(SURVEY, START, recodes={"x1": {"reverse": True}}, **roles).spec
+    assert (spec.cut, spec.what_if, spec.better) == (None, {}, {})
+    assert sc.analyze(SURVEY, START, cut=START.cut, **roles).spec.cut == START.cut
+
+
 def test_an_average_goes_with_the_order_that_it_used():
     start = sc.Spec(
         recodes={"metal": {"order": ["Tin", "Zinc", "Lead", "Iron", "Gold"]}},
