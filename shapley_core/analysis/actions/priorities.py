@@ -22,7 +22,7 @@ _CLEARLY = 0.98
 _BENEFIT_OF_DOUBT = 1.25
 """Standard errors added to an unclear effect, before asking if it could account for its share."""
 FIX_FIRST, FIX_NEXT, FIX_LATER = "Fix first", "Fix next", "Fix later"
-KEEP_UP, MAINTAIN, NO_GAP, NO_ADVICE = "Keep it up", "Low priority", "No clear gap", "No advice"
+KEEP_UP, MAINTAIN, NO_GAP, NO_ADVICE = "Keep it up", "Maintain", "No clear gap", "No advice"
 NOT_ACTIONABLE, TWIN, NOISE, OPPOSITE, BORROWED, UNPROVEN = REASONS = (
     "not actionable", "twin", "noise", "opposite", "borrowed", "unproven",
 )  # fmt: skip

@@ -28,7 +28,7 @@ def test_priorities_are_weighted_and_turn_a_negative_driver_round():
         "x1": "Fix first",
         "x2": "Keep it up",
         "x3": "Fix later",
-        "x4": "Low priority",
+        "x4": "Maintain",
     }
     assert list(found.index) == names(4)
     means = np.average(x, axis=0, weights=table["w"])

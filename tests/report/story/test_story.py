@@ -16,6 +16,7 @@ from benchmarks import synthetic
 from benchmarks.synthetic import names
 from shapley_core.analysis.spec import Deck
 from shapley_core.report import exports
+from shapley_core.report.deck import deck as write_deck
 from shapley_core.report.story import numbers, wording
 from shapley_core.report.story.catalogue import Story
 from shapley_core.report.story.storyboard import APPENDIX, SUMMARY, TITLE, Item, Storyboard
@@ -211,6 +212,8 @@ def test_each_jobs_deck_is_short_and_its_headlines_have_the_results_numbers(job)
     deck = Storyboard.of([Story.of(result)])
     assert 8 <= deck.slides.index(APPENDIX) <= 14
     assert max(len(exhibit.headline) for exhibit in deck.exhibits()) <= wording.TWO_LINES + 15
+    story = deck.exhibits()[: deck.slides.index(APPENDIX)]
+    assert len(deck_checks.slides(write_deck(story))) == len(story)
     table = result.themes if spec.themes else result.table
     shares = np.sort(table["share"].to_numpy())[::-1]
 

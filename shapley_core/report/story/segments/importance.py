@@ -24,7 +24,8 @@ from shapley_core.report.story.segments.scores import MAX_LINES
 from shapley_core.report.story.shares import Shares
 from shapley_core.report.story.wording import fitted
 
-MAX_SERIES, MAX_BARS = 4, 24
+MAX_SERIES, MAX_BARS = 4, 16
+"""What one slide holds, counting the bars of the rest."""
 
 
 _POOLED = "; all waves together"
@@ -236,7 +237,8 @@ class ImportanceStory:
                 first += sorted(groups, key=lambda g: -found.groups[g].people)
             picked = dict.fromkeys(g for g in first if g is not None and g in groups)
             groups = sorted(list(picked)[: MAX_SERIES - (len(groups) > MAX_SERIES)])
-        room = MAX_LINES if found.waves else MAX_BARS // max(len(groups), 1)
+        series = len(groups) + (len(groups) < len(found.groups))
+        room = MAX_LINES if found.waves else MAX_BARS // max(series, 1)
         marked = [self._lead[0]] if self._lead else []
         marked += [*(d for d, *_ in self._flips), *self._drifting, *(d for d, _ in self._differing)]
         drivers = dict.fromkeys([*list(dict.fromkeys(marked))[: max(room // 2, 1)], *order])
