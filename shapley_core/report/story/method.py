@@ -35,7 +35,7 @@ def _items(result: Result, more: Sequence[Line]) -> Iterator[tuple[str, str]]:
     yield (
         "Base",
         wording.sentences(
-            f"{'; '.join([wording.size(base), *wording.scope(result, base)])}. {weight}.",
+            f"{'; '.join([wording.size(base), *wording.scope(result)])}. {weight}.",
             f"A row per person for each of {len(spec.stack.brands)} brands." if spec.stack else "",
         ),
     )

@@ -7,7 +7,6 @@ from shapley_core.analysis.base import Base
 from shapley_core.analysis.models import MODELS
 from shapley_core.analysis.result import Result
 from shapley_core.analysis.short_labels import unnumbered
-from shapley_core.analysis.spec.advice import Measure
 from shapley_core.common.words import listed
 from shapley_core.report.story.numbers import NEGATIVE
 
@@ -21,7 +20,6 @@ _BLANKS = {
     "em": "with blanks estimated",
     "pairwise": "with blanks left out",
 }
-MEASURES: dict[Measure, str] = {"mean": "Mean score (0–100)", "top_box": "Favourable (top box, %)"}
 SHARE = "Share of importance (%)"
 NEGATIVE_NOTE = f"{NEGATIVE} Higher scores go with a lower outcome."
 TWO_LINES = 115
@@ -90,18 +88,18 @@ def filters(result: Result) -> list[str]:
     return list(result.base.survey.filter_words(result.spec.labels).values())
 
 
-def scope(result: Result, base: Base) -> list[str]:
+def scope(result: Result) -> list[str]:
     """Who is in the base, where that is not everyone."""
-    parts = filters(result)
-    if result.scope.wave and not base.segment:
+    base, parts = result.base, filters(result)
+    if result.scope.wave:
         parts.append("all waves together")
-    if result.scope.group and not base.segment:
+    if result.scope.group:
         parts.append(
             "all brands together" if base.survey.person is not None else "all groups together"
         )
     if base.spec.drop_straightliners:
         parts.append("without straight-liners")
-    return parts + ([base.segment] if base.segment else [])
+    return parts
 
 
 def size(base: Base) -> str:
@@ -119,13 +117,12 @@ def capping(base: Base) -> str:
     return f"weights capped at {most:g} times the mean" if base.spec.weight and most else ""
 
 
-def base_note(result: Result, base: Base | None = None, *, of: str = "Base") -> str:
-    """Of the result's own base, or of a part of it."""
-    base = base or result.base
+def base_note(result: Result, *, of: str = "Base") -> str:
+    base = result.base
     blanks = f", {_BLANKS[base.missing]}" * (base.complete < base.eligible)
     parts = [
         size(base) + blanks,
-        *scope(result, base),
+        *scope(result),
         capping(base) if base.spec.weight else "unweighted",
     ]
     return f"Outcome: {quote(outcome(result))}. {of}: {'; '.join(filter(None, parts))}."

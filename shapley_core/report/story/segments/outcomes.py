@@ -96,7 +96,7 @@ class OutcomeStory:
         )
         parts = [
             f"{size} respondents",
-            *wording.scope(self.result, self.result.base),
+            *wording.scope(self.result),
             weighting(self.result),
         ]
         return wording.sentences(
